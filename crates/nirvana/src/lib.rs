@@ -1,0 +1,1 @@
+//! A fast SPIR-V optimiser and shader compiler.
