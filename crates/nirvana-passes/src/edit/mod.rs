@@ -1,0 +1,3 @@
+//! Passes that change what a module needs or means, and run only when asked for.
+
+pub const PASSES: &[crate::Pass] = &[];

@@ -1,0 +1,3 @@
+//! Passes that rewrite what a target lacks.
+
+pub const PASSES: &[crate::Pass] = &[];

@@ -1,0 +1,3 @@
+//! Passes that make a module smaller or faster.
+
+pub const PASSES: &[crate::Pass] = &[];
