@@ -1,0 +1,162 @@
+//! Arithmetic, by the opcode table, and how poison spreads through it.
+
+use crate::error::fail;
+use crate::lane::first_poison;
+use crate::{Interpreter, Lane, Result};
+use nirvana_ir::{Flags, Number, Op, Props, Scalar, Shape, Type, TypeKind, Value};
+
+/// The most operands that an arithmetic operation has.
+const MAX_ARGS: usize = 4;
+
+/// How many leading operands an operation is monotone in, bit by bit. Running it with their unknown
+/// bits clear and then set shows just which bits of the result are unknown.
+fn monotone_operands(op: Op) -> usize {
+    use Op::*;
+    match op {
+        IAnd | IOr | And | Or | BitFieldInsert | BitSelect => 2,
+        U2U | S2S | Shl | UShr | SShr | Rotl | Rotr | BitFieldUExtract | BitFieldSExtract => 1,
+        ExtractU8 | ExtractI8 | ExtractU16 | ExtractI16 => 1,
+        Bitcast | PackDouble2x32 | UnpackDouble2x32 | Transpose | Any | All => 1,
+        _ => 0,
+    }
+}
+
+/// Whether an operation breaks its promise not to wrap.
+fn wraps(op: Op, flags: Flags, args: &[Scalar], result: Scalar) -> bool {
+    let breaks = |flag, value: fn(Scalar) -> i128| {
+        let (x, y) = (value(args[0]), value(args[args.len() - 1]));
+        let exact = match op {
+            Op::IAdd => Some(x + y),
+            Op::ISub => Some(x - y),
+            Op::IMul => x.checked_mul(y),
+            Op::INeg => Some(-x),
+            Op::Shl => Some(x << (y & 63)),
+            _ => return false,
+        };
+        flags.contains(flag) && exact != Some(value(result))
+    };
+    breaks(Flags::NO_SIGNED_WRAP, |x| x.signed().into())
+        || breaks(Flags::NO_UNSIGNED_WRAP, |x| x.bits().into())
+}
+
+/// One lane of an operation that is defined for all operands, which have the result's width.
+pub fn apply(op: Op, args: &[Lane], width: u32) -> Lane {
+    let mut numbers = [Scalar::from_bool(false); MAX_ARGS];
+    numbers.iter_mut().zip(args).for_each(|(number, lane)| *number = lane.number(width));
+    let outcome = op.eval(&numbers[..args.len()], width).expect("the table gives its value");
+    Lane::from(outcome.value).tainted(first_poison(args))
+}
+
+impl Interpreter<'_> {
+    #[inline]
+    pub(super) fn per_component(&mut self, inst: Value, seat: usize) -> Result<()> {
+        let (module, args) = (self.module, self.module.args(inst));
+        let (mut starts, mut steps, mut widths) = ([0; MAX_ARGS], [0; MAX_ARGS], [1; MAX_ARGS]);
+        for (at, &arg) in args.iter().enumerate() {
+            let span = self.span(arg, seat);
+            (starts[at], steps[at]) = (span.start, usize::from(span.len() > 1));
+            widths[at] = module.ty(arg).bits();
+        }
+        if widths.contains(&0) || !module.ty(inst).is_numeric() {
+            fail!(Unsupported, "the interpreter does arithmetic only on scalars and vectors");
+        }
+        for (lane, to) in self.span(inst, seat).enumerate() {
+            let mut lanes = [Lane::default(); MAX_ARGS];
+            (0..args.len()).for_each(|at| lanes[at] = self.lanes[starts[at] + lane * steps[at]]);
+            self.lanes[to] = self.one_lane(inst, &lanes[..args.len()], &widths)?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn one_lane(&self, inst: Value, args: &[Lane], widths: &[u32; MAX_ARGS]) -> Result<Lane> {
+        let nirvana_ir::Inst { op, ty, flags, .. } = self.module[inst];
+        let mut numbers = [Scalar::from_bool(false); MAX_ARGS];
+        (0..args.len()).for_each(|at| numbers[at] = args[at].number(widths[at]));
+        let numbers = &numbers[..args.len()];
+        let outcome = op.eval(numbers, ty.bits()).expect("the table gives its value");
+        let (result, inherited) = (Lane::from(outcome.value), first_poison(args));
+        if let Some(undefined) = outcome.undefined {
+            if self.options.lenient && undefined.is_true() {
+                return Ok(result.tainted(inherited.or(Some(inst))));
+            }
+            if let ([_, divisor], false) = (args, self.options.lenient) {
+                self.defined(*divisor, "divisor")?;
+            }
+            match numbers {
+                _ if !undefined.is_true() => {}
+                [x] if inherited.is_none() => fail!(Undefined, "{} is out of range", x.to_f64()),
+                [_, y] if y.bits() == 0 => fail!(Undefined, "division by zero"),
+                [_, _] => fail!(Undefined, "the quotient overflows"),
+                _ => {}
+            }
+        }
+        let promises = flags.intersects(Flags::NO_SIGNED_WRAP | Flags::NO_UNSIGNED_WRAP);
+        if outcome.poison.is_some_and(Scalar::is_true)
+            || (promises && wraps(op, flags, numbers, outcome.value))
+        {
+            return Ok(result.tainted(inherited.or(Some(inst))));
+        }
+        let Some(origin) = inherited else { return Ok(result) };
+        // Poison that arithmetic made spoils whatever it meets. Any other is just unknown bits.
+        let spoils =
+            |lane: &Lane| lane.poison().is_some_and(|v| self.module.op(v).is(Props::FOLDS));
+        if first_poison(&args[monotone_operands(op)..]).is_some() || args.iter().any(spoils) {
+            return Ok(result.tainted(inherited));
+        }
+        let [low, high] = [false, true].map(|set| {
+            let extreme = |(lane, &width): (&Lane, _)| lane.extreme(width, set);
+            let numbers: smallvec::SmallVec<[_; 4]> =
+                args.iter().zip(widths).map(extreme).collect();
+            op.eval(&numbers, ty.bits()).map_or(outcome.value, |outcome| outcome.value)
+        });
+        Ok(Lane::between(low, high, origin))
+    }
+
+    /// Appends to the scratch lanes the result, of type `ty`, of an operation that mixes lanes.
+    pub(super) fn across_lanes(&mut self, op: Op, args: &[Value], ty: Type, seat: usize) {
+        let shape = Shape { bits: self.width(ty), rows: self.column(ty).lanes() as usize };
+        let [mut operands, mut results] = std::mem::take(&mut self.numbers);
+        let mut evaluate = |set: bool, results: &mut Vec<Scalar>| {
+            operands.clear();
+            let mut bounds = [0; MAX_ARGS + 1];
+            for (at, &arg) in args.iter().enumerate() {
+                let width = self.width(self.module.ty(arg));
+                let number = |lane: &Lane| match lane.get() {
+                    Some(bits) => Scalar::new(bits, width),
+                    None => lane.extreme(width, set),
+                };
+                operands.extend(self.read(arg, seat).iter().map(number));
+                bounds[at + 1] = operands.len();
+            }
+            let parts: [&[Scalar]; MAX_ARGS] =
+                std::array::from_fn(|at| operands.get(bounds[at]..bounds[at + 1]).unwrap_or(&[]));
+            op.eval_lanes().expect("the table gives its value")(
+                &parts[..args.len()],
+                shape,
+                results,
+            );
+        };
+        results.clear();
+        evaluate(false, &mut results);
+        let count = results.len();
+        match args.iter().find_map(|&arg| first_poison(self.read(arg, seat))) {
+            None => self.scratch.extend(results.iter().map(|&number| Lane::from(number))),
+            Some(origin) if monotone_operands(op) > 0 => {
+                evaluate(true, &mut results);
+                let lane = |at| Lane::between(results[at], results[count + at], origin);
+                self.scratch.extend((0..count).map(lane));
+            }
+            Some(origin) => {
+                // The members of a struct are two results of a per-component operation.
+                let is_pair = matches!(self.module.types.kind(ty), TypeKind::Struct { .. });
+                for (at, &number) in results.iter().enumerate() {
+                    let own = |&arg| self.read(arg, seat).get(at % shape.rows)?.poison();
+                    let poison = if is_pair { args.iter().find_map(own) } else { Some(origin) };
+                    self.scratch.push(Lane::from(number).tainted(poison));
+                }
+            }
+        }
+        self.numbers = [operands, results];
+    }
+}
