@@ -1,0 +1,57 @@
+//! The order of the lowerings that a target asks for.
+
+use super::emit::{Term, Walk};
+use super::{bit_size, constant_division, conversions, discard, int64, multiply_add};
+use super::{operations, phis, scalars};
+use crate::target::{Int64Classes, MultiplyAdd, Target};
+use crate::{Context, Error, Output};
+use nirvana_ir::{Module, Op, Type};
+
+/// Rewrites whatever the context's target lacks. It leaves dead and repeated instructions, so
+/// optimise after it; optimising before it spares it work.
+///
+/// Vectors are split only for a back end, as that makes SPIR-V bigger and no faster.
+pub fn for_target(module: &mut Module, cx: &mut Context) -> Result<bool, Error> {
+    if cx.options.target == (Target { assume: cx.options.target.assume, ..Target::default() }) {
+        return Ok(false);
+    }
+    let mut target = cx.options.target.clone();
+    target.scalar &= cx.options.output == Output::Ir;
+    let mut changed = !target.conditional_discard && discard::to_branches(module);
+    changed |= arithmetic(module, &target);
+    changed |= target.scalar && phis::split_vectors(module);
+    changed |= target.split_phis64 && phis::split_64_bits(module);
+    let fuses = target.multiply_add == MultiplyAdd::Fuse && !cx.options.exact_float;
+    changed |= fuses && multiply_add::fuse(module);
+    Ok(changed)
+}
+
+/// One walk for all lowerings of single instructions, since each may build what another rewrites.
+pub fn arithmetic(module: &mut Module, target: &Target) -> bool {
+    let outlined =
+        target.lower_int64.contains(Int64Classes::SUBGROUP) && int64::outline_scans(module);
+    Walk::lacking(target.lower_operations).run(module, |inst| lower(inst, target)) || outlined
+}
+
+/// Widths come first: the expansions that they fall back on must not lead back to them.
+fn lower<'e>(inst: Term<'e>, target: &Target) -> Option<Term<'e>> {
+    let op = inst.op();
+    let width = |ty: Type| match ty {
+        _ if ty.bits() < 32 && target.remove.removes_arithmetic(ty) => 32,
+        _ if ty.is_int() => target.min_integer_bits,
+        _ => 0,
+    };
+    let widens = target.min_integer_bits > 8 || !target.remove.is_empty();
+    let is_rotate = matches!(op, Op::Rotl | Op::Rotr);
+    let expands =
+        target.lower_operations.contains(op) || (is_rotate && !target.has_rotate(inst.bits()));
+    int64::lower(inst, target.lower_int64)
+        .or_else(|| widens.then(|| bit_size::lower(inst, width))?)
+        .or_else(|| target.lower_constant_division.then(|| constant_division::lower(inst))?)
+        .or_else(|| {
+            (target.multiply_add == MultiplyAdd::Split).then(|| multiply_add::split(inst))?
+        })
+        .or_else(|| expands.then(|| operations::expand(inst))?)
+        .or_else(|| target.lower_conversions.then(|| conversions::lower(inst))?)
+        .or_else(|| target.scalar.then(|| scalars::lower(inst))?)
+}
