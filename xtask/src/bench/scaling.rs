@@ -1,0 +1,123 @@
+//! How time and memory grow with the input, on the shapes of `make-stress`.
+
+use super::Bench;
+use super::inputs::stress;
+use super::report::{BESIDE_PEER, Ratio, Row, Table, Unit};
+use super::tools::{best_of, peer_command};
+use crate::process::output;
+use anyhow::{Context, Result};
+use std::path::Path;
+use std::process::Command;
+
+/// Each shape, with the largest size that it allows or that glslang compiles in reasonable time.
+const SHAPES: &[(&str, usize)] = &[
+    ("straight", 30_000),
+    ("ifs", 10_000),
+    ("nesting", 1_000),
+    ("locals", 10_000),
+    ("switch", 10_000),
+    ("functions", 10_000),
+    ("callchain", 10_000),
+    ("calltree", 50_000),
+    ("constarray", 60_000),
+    ("localarray", 20_000),
+    ("loops", 10_000),
+    ("longloop", 100_000),
+    ("uber", 2_000),
+];
+
+/// Shapes and sizes that give over 1 MB, and that `spirv-opt` finishes within a minute.
+const LARGE: &[(&str, usize)] = &[("straight", 10_000), ("constarray", 60_000)];
+
+/// Below this many seconds a process's time is mostly its start, so instructions are counted.
+const MEASURABLE: f64 = 0.005;
+
+impl Bench {
+    fn chosen(
+        &self,
+        shapes: &'static [(&str, usize)],
+    ) -> impl Iterator<Item = (&'static str, usize)> {
+        let asked = &self.args.shapes;
+        shapes
+            .iter()
+            .copied()
+            .filter(|(shape, _)| asked.is_empty() || asked.iter().any(|name| name == shape))
+    }
+
+    fn add_job(&self, mut command: Command, input: &Path) -> Command {
+        command.args(self.flags()).arg(input).arg("-o").arg(self.scratch.path().join("out.spv"));
+        command
+    }
+
+    fn ours_on(&self, input: &Path) -> Result<Command> {
+        let mut command = Command::new(self.tools.nirvana()?);
+        command.arg("opt");
+        Ok(self.add_job(command, input))
+    }
+
+    fn count_instructions(&self, command: &Command) -> Result<f64> {
+        let log = self.scratch.path().join("callgrind");
+        let mut valgrind = Command::new("valgrind");
+        valgrind.arg("--tool=callgrind").arg(format!("--callgrind-out-file={}", log.display()));
+        output(valgrind.arg(command.get_program()).args(command.get_args()))?;
+        let log = std::fs::read_to_string(log)?;
+        let total = log.lines().find_map(|line| line.strip_prefix("summary: "));
+        Ok(total.context("callgrind wrote no summary")?.trim().parse()?)
+    }
+}
+
+pub fn growth(bench: &Bench) -> Result<Vec<Table>> {
+    let (mut times, mut memories) = (Vec::new(), Vec::new());
+    for (shape, size) in bench.chosen(SHAPES) {
+        for debug in [false, true] {
+            let case = format!("{shape} {size}{}", if debug { " --debug" } else { "" });
+            let mut large = bench.ours_on(&stress(shape, size, debug)?)?;
+            let mut small = bench.ours_on(&stress(shape, size / 10, debug)?)?;
+            let usages =
+                [best_of(bench.args.rounds, &mut large)?, best_of(bench.args.rounds, &mut small)?];
+            times.push(if usages[1].cpu >= MEASURABLE {
+                Row::new(&case, usages.map(|usage| usage.cpu), Unit::Seconds, Some(13.0))
+            } else {
+                let counts = [bench.count_instructions(&large)?, bench.count_instructions(&small)?];
+                let note = format!("{:.1} ms at full size", usages[0].cpu * 1e3);
+                Row { note, ..Row::new(&case, counts, Unit::Instructions, Some(13.0)) }
+            });
+            memories.push(Row::new(
+                case,
+                usages.map(|usage| usage.peak_memory),
+                Unit::Bytes,
+                Some(13.0),
+            ));
+        }
+    }
+    let columns = ["full size", "a tenth"];
+    Ok(vec![
+        Table::new("Growth of time", columns, Ratio::Cost, times),
+        Table::new("Growth of peak memory", columns, Ratio::Cost, memories),
+    ])
+}
+
+pub fn peak_memory(bench: &Bench) -> Result<Vec<Table>> {
+    let generated = bench.chosen(LARGE).map(|(shape, size)| stress(shape, size, false));
+    let mut rows = Vec::new();
+    for file in generated.chain(bench.corpus.files.iter().cloned().map(Ok)) {
+        let file = file?;
+        let size = file.metadata()?.len();
+        if size > 1_000_000 {
+            let ours = best_of(1, &mut bench.ours_on(&file)?)?;
+            let peer = best_of(1, &mut bench.add_job(Command::new(peer_command()), &file))?;
+            let case = file.file_stem().unwrap_or_default().to_string_lossy();
+            let note = format!(
+                "{:.1} MB in; {:.3} s against {:.1} s",
+                size as f64 / 1e6,
+                ours.cpu,
+                peer.cpu
+            );
+            rows.push(Row {
+                note,
+                ..Row::new(case, [ours.peak_memory, peer.peak_memory], Unit::Bytes, Some(0.25))
+            });
+        }
+    }
+    Ok(vec![Table::new("Peak memory on inputs over 1 MB", BESIDE_PEER, Ratio::Cost, rows)])
+}

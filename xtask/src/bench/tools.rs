@@ -1,0 +1,102 @@
+//! Building the programs under test, and measuring a process.
+
+use crate::process::{output, peers, project_root};
+use anyhow::{Context, Result, ensure};
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+/// Builds each package when it is first needed.
+pub struct Tools {
+    profile: String,
+    built: RefCell<BTreeSet<&'static str>>,
+}
+
+impl Tools {
+    pub fn new(profile: &str) -> Self {
+        Self { profile: profile.to_owned(), built: RefCell::default() }
+    }
+
+    fn built(&self, package: &'static str, file: &str) -> Result<PathBuf> {
+        let root = project_root();
+        if self.built.borrow_mut().insert(package) {
+            let mut cargo = Command::new("cargo");
+            output(
+                cargo.args(["build", "--profile", &self.profile, "-p", package]).current_dir(&root),
+            )?;
+        }
+        let target =
+            std::env::var_os("CARGO_TARGET_DIR").map_or(root.join("target"), PathBuf::from);
+        Ok(target.join(&self.profile).join(file))
+    }
+
+    pub fn nirvana(&self) -> Result<PathBuf> {
+        std::env::var_os("NIRVANA")
+            .map_or_else(|| self.built("nirvana", "nirvana"), |path| Ok(path.into()))
+    }
+
+    pub fn timer(&self) -> Result<PathBuf> {
+        self.built("nirvana-timer", "nirvana-timer")
+    }
+
+    pub fn c_library(&self) -> Result<PathBuf> {
+        self.built("nirvana-capi", "libnirvana_c.so")
+    }
+
+    /// The script that times the WebAssembly package.
+    pub fn wasm_timer(&self) -> Result<PathBuf> {
+        let package = project_root().join("crates/nirvana-capi/js");
+        output(Command::new(package.join("build")).env("PROFILE", &self.profile))?;
+        Ok(package.join("timer.js"))
+    }
+}
+
+pub fn peer_command() -> PathBuf {
+    peers().join("bin/spirv-opt")
+}
+
+pub fn peer_library() -> PathBuf {
+    peers().join("lib/libSPIRV-Tools-opt.so")
+}
+
+/// What one process took, in seconds and bytes.
+#[derive(Clone, Copy)]
+pub struct Usage {
+    pub cpu: f64,
+    pub wall: f64,
+    pub peak_memory: f64,
+}
+
+/// The least of each figure over some runs of a command that must succeed.
+pub fn best_of(rounds: u32, command: &mut Command) -> Result<Usage> {
+    (1..rounds).try_fold(measure(command)?, |best, _| {
+        let next = measure(command)?;
+        Ok(Usage {
+            cpu: best.cpu.min(next.cpu),
+            wall: best.wall.min(next.wall),
+            peak_memory: best.peak_memory.min(next.peak_memory),
+        })
+    })
+}
+
+#[allow(unsafe_code, clippy::zombie_processes)]
+fn measure(command: &mut Command) -> Result<Usage> {
+    // Cargo's additions would send the loader through more folders than it sees in real use.
+    command.env_remove("LD_LIBRARY_PATH").stdout(Stdio::null()).stderr(Stdio::null());
+    let start = Instant::now();
+    let child = command.spawn().with_context(|| format!("cannot run {command:?}"))?;
+    let mut status = -1;
+    // SAFETY: `rusage` is plain data, and `wait4` only writes to it and to `status`.
+    let usage = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        libc::wait4(child.id() as libc::pid_t, &mut status, 0, &mut usage);
+        usage
+    };
+    let wall = start.elapsed().as_secs_f64();
+    ensure!(status == 0, "{command:?} failed");
+    let seconds = |time: libc::timeval| time.tv_sec as f64 + time.tv_usec as f64 * 1e-6;
+    let cpu = seconds(usage.ru_utime) + seconds(usage.ru_stime);
+    Ok(Usage { cpu, wall, peak_memory: usage.ru_maxrss as f64 * 1024.0 })
+}
