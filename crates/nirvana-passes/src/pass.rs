@@ -79,14 +79,25 @@ impl Context {
 
     /// Runs a pass, and returns whether it changed anything.
     pub fn run(&mut self, pass: &Pass, module: &mut Module) -> Result<bool, Error> {
-        let changed = module.run_keeping(pass.keeps, |module| (pass.run)(module, self))?;
-        if changed {
+        self.run_as(pass, module, pass.run, |outcome| matches!(outcome, Ok(true)))
+    }
+
+    /// Runs a pass through a function that takes or gives more than the named pass does.
+    pub(crate) fn run_as<T>(
+        &mut self,
+        pass: &Pass,
+        module: &mut Module,
+        run: impl FnOnce(&mut Module, &mut Self) -> T,
+        changed: impl FnOnce(&T) -> bool,
+    ) -> T {
+        let outcome = module.run_keeping(pass.keeps, |module| run(module, self));
+        if changed(&outcome) {
             self.count(pass.name);
         }
         if let Some(observer) = &mut self.observer {
             observer(pass.name, module);
         }
-        Ok(changed)
+        outcome
     }
 }
 

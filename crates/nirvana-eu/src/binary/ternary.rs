@@ -45,7 +45,9 @@ pub fn to_align16(mut instruction: Instruction) -> Result<Instruction, Unencodab
             Some(0) => source.region = Region::SCALAR,
             Some(1) => source.region = ROWS_OF_FOUR,
             _ => {
-                return Err(Slot::source(index).cannot("a region that is neither packed nor scalar"));
+                return Err(
+                    Slot::source(index).cannot("a region that is neither packed nor scalar")
+                );
             }
         }
     }

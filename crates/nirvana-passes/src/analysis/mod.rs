@@ -1,1 +1,6 @@
 //! Analyses that passes share.
+
+pub mod alias;
+mod divergence;
+
+pub use divergence::{Divergence, Scope};

@@ -1,0 +1,226 @@
+//! Turns a small `if` into selects: both arms run, one after the other, and the condition chooses
+//! among their results. Inner ones go first, so a nest can go as a whole.
+//!
+//! Only edges change here; `clean-cfg` then joins the blocks.
+
+use super::facts::{can_select, can_speculate, cost, drop_promises};
+use super::graph::branch_along;
+use crate::Context;
+use nirvana_ir::spv::selection_control;
+use nirvana_ir::{Block, Edge, Flags, Merge, Module, Op, Props, Table, Type, Value, Values};
+use smallvec::SmallVec;
+
+/// What both arms and the selects together may cost; four times this if the source asks for it.
+const MAX_COST: u32 = 24;
+const MAX_BLOCKS: usize = 24;
+const MAX_INSTS: usize = 128;
+
+/// The blocks that only one edge of a branch leads through, and the edge out of them.
+struct Arm {
+    blocks: SmallVec<[Block; 4]>,
+    first: Edge,
+    exit: Edge,
+}
+
+pub fn flatten(m: &mut Module, cx: &mut Context) -> bool {
+    let cfg = m.cfg();
+    let mut preds = Table::new(m.block_bound(), 0u32);
+    let mut has_role = Table::new(m.block_bound(), false);
+    for &block in cfg.blocks() {
+        preds[block] = cfg.preds(block).len() as u32;
+        let merge = m[block].merge();
+        [merge.block(), merge.continuing()]
+            .into_iter()
+            .filter_map(Block::some)
+            .for_each(|role| has_role[role] = true);
+    }
+    let mut changed = false;
+    for &header in cfg.blocks().iter().rev() {
+        let (merge, end) = (m[header].merge(), m[header].last());
+        let hint = m[m[header].control].first().copied().unwrap_or(0);
+        if m.op(end) != Op::BranchIf
+            || !matches!(merge, Merge::None | Merge::If(_))
+            || hint & selection_control::DontFlatten != 0
+        {
+            continue;
+        }
+        let passes =
+            |block: Block| preds[block] == 1 && (!has_role[block] || block == merge.block());
+        let [yes, no] = [0, 1].map(|index| follow(m, m.edges(header)[index], passes));
+        let mut budget = MAX_COST << (2 * u32::from(hint & selection_control::Flatten != 0));
+        let join = yes.exit.target;
+        if join == no.exit.target {
+            // A latch must stay the one block with a back edge.
+            let is_forward = cfg.position(join) > cfg.position(header);
+            if !is_forward
+                || !affords(m, &yes, &mut budget)
+                || !affords(m, &no, &mut budget)
+                || !affords_selects(m, &yes, &no, budget)
+            {
+                continue;
+            }
+            run_both(m, header, &yes, &no);
+            preds[join] -= 1;
+        } else if !(cx.options.target.conditional_discard
+            && make_discard_conditional(m, header, [&yes, &no]))
+        {
+            if merge_conditions(m, header, [&yes, &no], &mut preds, budget) {
+                changed = true;
+            }
+            continue;
+        }
+        if let Some(own) = merge.block().some() {
+            has_role[own] = false;
+        }
+        m.set_merge(header, Merge::None);
+        changed = true;
+    }
+    changed
+}
+
+fn follow(m: &Module, first: Edge, passes: impl Fn(Block) -> bool) -> Arm {
+    let mut arm = Arm { blocks: SmallVec::new(), first, exit: first };
+    while arm.blocks.len() < MAX_BLOCKS {
+        let block = arm.exit.target;
+        if !passes(block) || m[block].merge() != Merge::None || m.op(m[block].last()) != Op::Branch
+        {
+            break;
+        }
+        arm.blocks.push(block);
+        arm.exit = m.edges(block)[0];
+    }
+    arm
+}
+
+fn body(m: &Module, block: Block) -> impl Iterator<Item = Value> {
+    m.insts(block).filter(|&inst| !m.op(inst).is(Props::TERMINATOR))
+}
+
+fn affords_blocks(m: &Module, blocks: &[Block], budget: &mut u32) -> bool {
+    blocks.iter().flat_map(|&block| body(m, block)).enumerate().all(|(count, inst)| {
+        let left = budget
+            .checked_sub(cost(m, inst))
+            .filter(|_| count < MAX_INSTS && can_speculate(m, inst));
+        left.map(|left| *budget = left).is_some()
+    })
+}
+
+fn affords(m: &Module, arm: &Arm, budget: &mut u32) -> bool {
+    affords_blocks(m, &arm.blocks, budget)
+}
+
+fn affords_selects(m: &Module, yes: &Arm, no: &Arm, budget: u32) -> bool {
+    let differing = m[yes.exit.args].iter().zip(&m[no.exit.args]).filter(|(yes, no)| yes != no);
+    differing
+        .enumerate()
+        .all(|(count, (&value, _))| count < budget as usize && can_select(m, m.ty(value)))
+}
+
+fn speculate(m: &mut Module, blocks: &[Block]) {
+    for inst in blocks.iter().flat_map(|&block| body(m, block)).collect::<Values>() {
+        drop_promises(m, inst);
+    }
+}
+
+fn run_both(m: &mut Module, header: Block, yes: &Arm, no: &Arm) {
+    let (condition, loc) = (m.arg(m[header].last(), 0), m[m[header].last()].loc);
+    let mut last = header;
+    for arm in [yes, no] {
+        if let Some(&end) = arm.blocks.last() {
+            speculate(m, &arm.blocks);
+            branch_along(m, last, arm.first);
+            last = end;
+        }
+    }
+    let join = yes.exit.target;
+    let mut b = m.before(m[last].last());
+    b.loc = loc;
+    let mut args = Values::new();
+    for at in 0..yes.exit.args.len() {
+        let (a, c, flags) =
+            (b[yes.exit.args][at], b[no.exit.args][at], b[b.params(join)[at]].flags);
+        b.flags = flags & Flags::ARITHMETIC;
+        args.push(match (b.op(a), b.op(c)) {
+            (Op::Undef, _) => c,
+            (_, op) if op == Op::Undef || a == c => a,
+            _ => b.select(condition, a, c),
+        });
+    }
+    let edge = b.edge(join, &args);
+    branch_along(m, last, edge);
+}
+
+/// Turns `if (a) { if (b) { work } }` into `if (a && b) { work }`, likewise with `else` for either.
+fn merge_conditions(
+    m: &mut Module,
+    header: Block,
+    arms: [&Arm; 2],
+    preds: &mut Table<Block, u32>,
+    mut budget: u32,
+) -> bool {
+    let Merge::If(merge) = m[header].merge() else { return false };
+    let Some(skip) = arms.iter().position(|arm| {
+        arm.exit.target == merge && arm.blocks.iter().all(|&block| body(m, block).next().is_none())
+    }) else {
+        return false;
+    };
+    let (arm, inner) = (arms[1 - skip], arms[1 - skip].exit.target);
+    let (Merge::If(inner_merge), Op::BranchIf, 1) =
+        (m[inner].merge(), m.op(m[inner].last()), preds[inner])
+    else {
+        return false;
+    };
+    let passes = |block: Block| preds[block] == 1 && block != inner_merge;
+    let inner_arms = [0, 1].map(|index| follow(m, m.edges(inner)[index], passes));
+    let is_idle = |arm: &Arm| {
+        arm.exit.target == inner_merge
+            && arm.blocks.iter().all(|&block| body(m, block).next().is_none())
+    };
+    let Some(inner_skip) = inner_arms.iter().position(is_idle) else { return false };
+    // The inner merge block must do nothing but hand its parameters to the outer one.
+    let hands_on = body(m, inner_merge).next().is_none()
+        && m[inner_merge].merge() == Merge::None
+        && matches!(m.edges(inner_merge), [edge] if edge.target == merge && m[edge.args] == *m.params(inner_merge))
+        && m[inner_arms[inner_skip].exit.args] == m[arms[skip].exit.args];
+    let has_params = |block: &Block| !m.params(*block).is_empty();
+    let mut blocks = arm.blocks.clone();
+    blocks.push(inner);
+    if !hands_on
+        || preds[merge] != 2
+        || !m[inner].control.is_empty()
+        || arms[skip].blocks.iter().chain(&inner_arms[inner_skip].blocks).any(has_params)
+        || !affords_blocks(m, &blocks, &mut budget)
+    {
+        return false;
+    }
+    speculate(m, &blocks);
+    let (outer_condition, end) = (m.arg(m[header].last(), 0), m[inner].last());
+    let mut b = m.before(end);
+    let outer_condition = if skip == inner_skip { outer_condition } else { b.not(outer_condition) };
+    let both =
+        b.apply(if inner_skip == 1 { Op::And } else { Op::Or }, &[outer_condition, b.arg(end, 0)]);
+    m.args_mut(end)[0] = both;
+    branch_along(m, header, arm.first);
+    m.set_merge(header, Merge::None);
+    preds[merge] = 1;
+    true
+}
+
+/// Turns an arm that only discards into a conditional discard before the other arm.
+fn make_discard_conditional(m: &mut Module, header: Block, arms: [&Arm; 2]) -> bool {
+    let is_discard = |arm: &Arm| {
+        let block = arm.first.target;
+        matches!(m.op(m[block].first()), Op::Kill | Op::Terminate)
+    };
+    let Some(index) = arms.iter().position(|arm| is_discard(arm)) else { return false };
+    let (end, other) = (m[header].last(), arms[1 - index]);
+    if other.first.target != m[header].merge().block() {
+        return false;
+    }
+    let mut b = m.before(end);
+    let condition = b.arg(end, 0);
+    let condition = if index == 0 { condition } else { b.not(condition) };
+    b.emit(Op::TerminateIf, Type::VOID, &[condition], 0);
+    branch_along(m, header, other.first);
+    true
+}

@@ -1,0 +1,220 @@
+//! Replaces calls with copies of the functions that they call.
+//!
+//! Callers go first, and copy each callee as it was written, so the work is in proportion to the
+//! result however deep the calls go.
+
+mod call_graph;
+mod locations;
+mod returns;
+
+use super::graph::{Copier, branch_along, forward};
+use crate::{Context, Goal};
+pub use call_graph::CallGraph;
+use locations::InlinedAt;
+use nirvana_ir::analysis::{Cfg, Constructs};
+use nirvana_ir::spv::{decoration, function_control, function_parameter_attribute};
+use nirvana_ir::{Block, Edge, Func, Module, Op, Props, Table, Type, Value, Values};
+
+/// SPIR-V's limit on the nesting of constructs.
+const MAX_DEPTH: u32 = 1023;
+/// A function that is called twice or more stays one if it would be larger than this.
+const MAX_SHARED_SIZE: u64 = 100_000;
+/// What a function costs beside its body, in instructions: its start and end, label and return.
+const OVERHEAD: u64 = 4;
+
+#[derive(Clone, Copy, Default)]
+struct Callee {
+    inlines: bool,
+    size: u64,
+    depth: u32,
+    /// Some path ends without returning, which a continue construct does not allow.
+    aborts: bool,
+}
+
+struct Site {
+    call: Value,
+    depth: u32,
+    continuing: bool,
+}
+
+pub fn inline(m: &mut Module, cx: &mut Context) -> bool {
+    if m.functions().len() < 2 {
+        return false;
+    }
+    let graph = CallGraph::new(m);
+    let mut callees = choose(m, &graph, cx.options.goal);
+    let chosen: Vec<Func> = graph.callers_first().filter(|&func| callees[func].inlines).collect();
+    if chosen.is_empty() {
+        return false;
+    }
+    returns::unify(m, &chosen);
+
+    let (cfg, constructs) = (m.cfg(), m.constructs());
+    for &func in &chosen {
+        for &block in cfg.blocks_of(func) {
+            let (merge, end) = (m[block].merge(), m.op(m[block].last()));
+            let never_merges = merge != Default::default() && !cfg.is_reachable(merge.block());
+            callees[func].aborts |=
+                never_merges || (m.edges(block).is_empty() && end != Op::Return);
+            callees[func].depth = callees[func].depth.max(constructs.around(block).depth + 1);
+        }
+    }
+    let budget = super::growth_budget(m) as u64;
+    let mut inliner = Inliner {
+        cfg: &cfg,
+        constructs: &constructs,
+        copier: Copier::default(),
+        sites: Vec::new(),
+        budget,
+    };
+    let mut needed = graph.roots(m);
+    for func in graph.callers_first() {
+        if !needed[func] {
+            continue;
+        }
+        inliner.list_sites(m, func);
+        while let Some(site) = inliner.sites.pop() {
+            let func = m[site.call].callee();
+            if inliner.admits(&site, &callees[func]) {
+                inliner.expand(m, &site, func);
+            } else {
+                needed[func] = true;
+            }
+        }
+    }
+    m.retain_functions(|&func| needed[func]);
+    true
+}
+
+fn choose(m: &Module, graph: &CallGraph, goal: Goal) -> Table<Func, Callee> {
+    let mut callees = Table::new(m.function_bound(), Callee::default());
+    let roots = graph.roots(m);
+    for func in graph.callers_first().rev() {
+        let inlined = graph.callees(func).iter().map(|&callee| callees[callee]);
+        let nested: u64 = inlined.filter(|callee| callee.inlines).map(|callee| callee.size).sum();
+        let (size, calls) = (graph.size(func) + nested, u64::from(graph.calls(func)));
+        let added = calls - u64::from(calls > 0 && !roots[func]);
+        // A kernel's functions go to a compiler that inlines well, and only grow here.
+        let worthwhile = if goal == Goal::Size || m.header.is_kernel() {
+            let params = m.params(m[func].entry).len() as u64;
+            added.saturating_mul(size.saturating_sub(1))
+                <= calls * (1 + params / 2) + (calls - added) * OVERHEAD
+        } else {
+            added == 0 || size <= MAX_SHARED_SIZE
+        };
+        let allowed = m.is_defined(func) && m[func].control & function_control::DontInline == 0;
+        let inlines = calls > 0 && allowed && (worthwhile || passes_handles(m, func));
+        callees[func] = Callee { inlines, size: size.min(u32::MAX.into()), ..Callee::default() };
+    }
+    callees
+}
+
+/// Only inlining can make such a function's callers legal, when they come from HLSL.
+fn passes_handles(m: &Module, func: Func) -> bool {
+    let is_handle = |ty: Type| {
+        let held = m.types.pointee(ty).unwrap_or(ty);
+        m.types.storage_class(ty) == Some(nirvana_ir::spv::storage_class::Function)
+            && !m.types.is_data(held)
+    };
+    !m.header.is_kernel() && m.params(m[func].entry).iter().any(|&param| is_handle(m.ty(param)))
+}
+
+struct Inliner<'a> {
+    /// Of the functions as they were before anything was inlined into them.
+    cfg: &'a Cfg,
+    constructs: &'a Constructs,
+    copier: Copier,
+    /// Later calls come off first, so that splitting a block moves each instruction once.
+    sites: Vec<Site>,
+    budget: u64,
+}
+
+impl Inliner<'_> {
+    fn list_sites(&mut self, m: &Module, func: Func) {
+        let outermost = Site { call: Value::NONE, depth: 0, continuing: false };
+        for &block in self.cfg.blocks_of(func) {
+            self.list_block_sites(m, block, block, &outermost);
+        }
+    }
+
+    fn list_block_sites(&mut self, m: &Module, original: Block, block: Block, around: &Site) {
+        let nest = self.constructs.around(original);
+        let depth = around.depth + nest.depth + u32::from(m[block].merge().is_loop());
+        let continuing = around.continuing || nest.continuing;
+        let calls = m.insts(block).filter(|&inst| m.op(inst) == Op::Call);
+        self.sites.extend(calls.map(|call| Site { call, depth, continuing }));
+    }
+
+    fn admits(&self, site: &Site, callee: &Callee) -> bool {
+        callee.inlines
+            && site.depth + callee.depth < MAX_DEPTH
+            && !(site.continuing && callee.aborts)
+            && self.budget > 0
+    }
+
+    fn expand(&mut self, m: &mut Module, site: &Site, func: Func) {
+        let (call, entry, blocks) = (site.call, m[func].entry, self.cfg.blocks_of(func));
+        let before = m.isolate_loop_header(m[call].block());
+        m.resolve_args(call);
+        self.copier.start();
+        for at in 0..m.params(entry).len() {
+            let param = m.params(entry)[at];
+            self.copier.bind(param, pass_argument(m, param, call, at));
+        }
+        let after = m.split_block(call);
+
+        let (mut inlined_at, bound) = (InlinedAt::new(m, call), m.value_bound());
+        let (mut initialized, mut exit) = (Values::new(), Value::NONE);
+        self.copier.copy(m, blocks, |m, inst| {
+            inlined_at.relocate(m, inst);
+            match m.op(inst) {
+                Op::Variable if !m.args(inst).is_empty() => initialized.push(inst),
+                Op::Return => exit = inst,
+                _ => {}
+            }
+        });
+        self.budget = self.budget.saturating_sub((m.value_bound() - bound) as u64);
+        // Each call starts its variables afresh, also in a loop.
+        for variable in initialized {
+            let initial = m.arg(variable, 0);
+            m.set_args(variable, &[]);
+            m.before(m[variable].next()).store(variable, initial);
+        }
+
+        branch_along(m, before, Edge::to(self.copier.block(entry)));
+        let mut result = m.undef(m.ty(call));
+        if exit.is_some() {
+            result = m.args(exit).first().copied().unwrap_or(result);
+            branch_along(m, m[exit].block(), Edge::to(after));
+        }
+        forward(m, call, result);
+        for &block in blocks {
+            self.list_block_sites(m, block, self.copier.block(block), site);
+        }
+    }
+}
+
+/// The argument itself, or for a kernel's `ByVal` parameter, a pointer to a copy.
+fn pass_argument(m: &mut Module, param: Value, call: Value, at: usize) -> Value {
+    let argument = m.arg(call, at);
+    if m[argument].block().is_some()
+        && !m.op(argument).is(Props::CONSTANT)
+        && m.op(argument) != Op::Variable
+    {
+        let non_uniform = m[param].flags & nirvana_ir::Flags::NON_UNIFORM;
+        m[argument].flags |= non_uniform;
+    }
+    let by_value = m.notes(m.notes_of(param)).any(|note| {
+        note.kind == nirvana_ir::NoteKind::Decoration(decoration::FuncParamAttr)
+            && m[note.words] == [function_parameter_attribute::ByVal]
+    });
+    match m.types.pointee(m.ty(param)) {
+        Some(pointee) if by_value => {
+            let mut b = m.before(call);
+            let (copy, value) = (b.local(pointee), b.load(argument));
+            b.store(copy, value);
+            copy
+        }
+        _ => argument,
+    }
+}

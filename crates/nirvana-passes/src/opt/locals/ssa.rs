@@ -1,0 +1,279 @@
+//! Turns local variables into values and block parameters.
+//!
+//! A variable gets a parameter wherever its stores meet, unless no block reads it before writing
+//! it. A variable that is never read loses its stores, however it is indexed.
+
+use super::frontiers::{Frontiers, follow};
+use super::survey::{NONE, Survey, path};
+use crate::opt::facts::can_merge;
+use crate::opt::graph::forward;
+use nirvana_ir::analysis::Cfg;
+use nirvana_ir::{Block, Builder, Flags, Module, Op, Props, Table, Value, Values};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Fate {
+    Stays,
+    Promoted,
+    Unread,
+}
+
+/// What is left for other passes.
+#[derive(Clone, Copy, Default)]
+pub struct Promotion {
+    pub changed: bool,
+    /// Some variable stays in memory only because of how it is indexed.
+    pub indexed: bool,
+}
+
+pub fn build_ssa(m: &mut Module, split: bool) -> Promotion {
+    let cfg = m.cfg();
+    let mut survey = Survey::new(m, &cfg);
+    let was_split = split && super::split::split(m, &cfg, &survey);
+    if was_split {
+        survey = Survey::new(m, &cfg);
+    }
+    let fate = |local: &super::survey::Local| match local {
+        _ if local.escapes => Fate::Stays,
+        _ if local.loads == 0 && (local.indexed || !m.debug.has_marks()) => Fate::Unread,
+        _ if local.indexed => Fate::Stays,
+        _ => Fate::Promoted,
+    };
+    let fates: Vec<Fate> = survey.locals.iter().map(fate).collect();
+    let indexed =
+        survey.locals.iter().any(|local| local.indexed && !local.escapes && local.loads > 0);
+    let is_used = |local: &super::survey::Local| {
+        local.loads + local.stores > 0 || m[local.variable].block().is_some()
+    };
+    if survey.locals.iter().zip(&fates).all(|(local, &fate)| fate == Fate::Stays || !is_used(local))
+    {
+        return Promotion { changed: was_split, indexed };
+    }
+    let mut renamer = Renamer {
+        current: survey
+            .locals
+            .iter()
+            .map(|local| m.args(local.variable).first().copied().unwrap_or_default())
+            .collect(),
+        declarations: Table::default(),
+        survey,
+        fates,
+        first_param: Table::new(m.block_bound(), NONE),
+        params: Vec::new(),
+        undo: Vec::with_capacity(256),
+    };
+    renamer.place_params(m, &cfg);
+    renamer.rename(m, &cfg);
+    Promotion { changed: true, indexed }
+}
+
+struct Renamer {
+    survey: Survey,
+    fates: Vec<Fate>,
+    /// Linked lists of the locals that each block gets a parameter for.
+    first_param: Table<Block, u32>,
+    params: Vec<(u32, u32)>,
+    /// Each local's value at the point that the walk has reached; none if it is undefined.
+    current: Vec<Value>,
+    undo: Vec<(u32, Value)>,
+    /// The debug mark that says which source variable a variable is.
+    declarations: Table<Value, Value>,
+}
+
+impl Renamer {
+    fn place_params(&mut self, m: &Module, cfg: &Cfg) {
+        let (mut frontiers, mut pending, mut joins) = (None, Vec::new(), Vec::new());
+        let mut placed = Table::new(m.block_bound(), NONE);
+        for (index, local) in self.survey.locals.iter().enumerate() {
+            if self.fates[index] != Fate::Promoted || !local.crosses_blocks {
+                continue;
+            }
+            let frontiers = frontiers.get_or_insert_with(|| Frontiers::new(m, cfg));
+            // A variable starts afresh where it is declared, so only blocks below that can need it.
+            let home = m[local.variable].block();
+            let in_scope =
+                |join: Block| home.is_none() || (join != home && cfg.dominates(home, join));
+            pending.extend(follow(&self.survey.writes, local.first_write));
+            while let Some(block) = pending.pop() {
+                for join in frontiers.of(block).filter(|&join| in_scope(join)) {
+                    if std::mem::replace(&mut placed[join], index as u32) != index as u32 {
+                        joins.push(join);
+                        pending.push(join);
+                    }
+                }
+            }
+            if !joins.is_empty() && !can_merge(m, local.ty) {
+                self.fates[index] = Fate::Stays;
+                joins.clear();
+            }
+            for join in joins.drain(..) {
+                self.params.push((index as u32, self.first_param[join]));
+                self.first_param[join] = self.params.len() as u32 - 1;
+            }
+        }
+    }
+
+    fn rename(&mut self, m: &mut Module, cfg: &Cfg) {
+        let (mut open, mut scratch) = (Vec::<(Block, usize)>::with_capacity(16), Vec::new());
+        for at in 0..m.functions().len() {
+            for &block in cfg.preorder(m.functions()[at]) {
+                while let Some((_, mark)) = open.pop_if(|(outer, _)| !cfg.dominates(*outer, block))
+                {
+                    for (local, old) in self.undo.drain(mark..).rev() {
+                        self.current[local as usize] = old;
+                    }
+                }
+                open.push((block, self.undo.len()));
+                scratch.extend(follow(&self.params, self.first_param[block]));
+                self.add_params(m, block, &scratch);
+                scratch.clear();
+
+                self.visit_block(m, block);
+                m.resolve_edge_args(block);
+                for edge in 0..m.edges(block).len() {
+                    scratch.extend(follow(
+                        &self.params,
+                        self.first_param[m.edges(block)[edge].target],
+                    ));
+                    if !scratch.is_empty() {
+                        let args: Values =
+                            scratch.drain(..).map(|local| self.get(m, local)).collect();
+                        m.extend_edge_args(block, edge, &args);
+                    }
+                }
+            }
+        }
+        m.declare_resolved();
+    }
+
+    fn add_params(&mut self, m: &mut Module, block: Block, locals: &[u32]) {
+        let first = m.params(block).len();
+        for &local in locals {
+            let super::survey::Local { variable, ty, .. } = self.survey.locals[local as usize];
+            let param = m.add_param(block, ty);
+            let is_relaxed = m
+                .decoration(m.notes_of(variable), nirvana_ir::spv::decoration::RelaxedPrecision)
+                .is_some();
+            m[param].flags.set(Flags::RELAXED, is_relaxed);
+        }
+        for (at, &local) in locals.iter().enumerate() {
+            self.set(m, local, m.params(block)[first + at], m[block].first());
+        }
+    }
+
+    #[inline]
+    fn get(&self, m: &mut Module, local: u32) -> Value {
+        let value = self.current[local as usize];
+        if value.is_some() { value } else { m.undef(self.survey.locals[local as usize].ty) }
+    }
+
+    #[inline]
+    fn set(&mut self, m: &mut Module, local: u32, value: Value, before: Value) {
+        self.undo.push((local, std::mem::replace(&mut self.current[local as usize], value)));
+        if m.debug.has_marks() {
+            self.mark_value(m, local, before);
+        }
+    }
+
+    /// Tells a debugger the value that a source variable has from here on.
+    #[cold]
+    fn mark_value(&mut self, m: &mut Module, local: u32, before: Value) {
+        let variable = self.survey.locals[local as usize].variable;
+        let (Some(declaration), Some(value)) =
+            (self.declarations[variable].some(), self.current[local as usize].some())
+        else {
+            return;
+        };
+        let mark = m.duplicate(declaration, |arg| if arg == variable { value } else { arg });
+        m[mark].op = Op::DebugValue;
+        m.add_mark(before, mark);
+    }
+
+    fn visit_block(&mut self, m: &mut Module, block: Block) {
+        // Marks move on as instructions are removed, so they are gathered first.
+        let mut declared = Vec::new();
+        if m.debug.has_marks() {
+            for inst in m.insts(block) {
+                let marks = m.marks(inst).filter(|&mark| m.op(mark) == Op::DebugDeclare);
+                declared.extend(marks.map(|mark| (inst, mark)));
+            }
+            declared.reverse();
+        }
+        let mut next = m[block].first();
+        while let Some(inst) = next.some() {
+            next = m[inst].next();
+            while let Some((_, mark)) = declared.pop_if(|(before, _)| *before == inst) {
+                self.declare(m, mark, inst);
+            }
+            self.visit(m, inst);
+        }
+    }
+
+    #[cold]
+    fn declare(&mut self, m: &mut Module, mark: Value, inst: Value) {
+        let variable = m.resolve(m.arg(mark, 1));
+        let local = self.survey.pointers[variable].local;
+        if self.fates.get(local as usize) == Some(&Fate::Promoted)
+            && self.survey.locals[local as usize].variable == variable
+        {
+            self.declarations[variable] = mark;
+            self.mark_value(m, local, inst);
+        }
+    }
+
+    #[inline]
+    fn visit(&mut self, m: &mut Module, inst: Value) {
+        m.resolve_args(inst);
+        let op = m.op(inst);
+        let pointer = match op {
+            Op::Variable | Op::Chain => inst,
+            Op::Load | Op::Store => m.arg(inst, 0),
+            _ if op.is(Props::LIFETIME) => m.arg(inst, 0),
+            _ => return,
+        };
+        let local = self.survey.pointers[pointer].local;
+        match (self.fates.get(local as usize), op) {
+            (None | Some(Fate::Stays), _) => return,
+            (Some(Fate::Promoted), Op::Load) => {
+                let mut value = self.get(m, local);
+                if m.op(pointer) == Op::Chain {
+                    for index in path(m, pointer) {
+                        value = read_part(&mut m.before(inst), value, index);
+                    }
+                }
+                return forward(m, inst, value);
+            }
+            (Some(Fate::Promoted), Op::Store) => {
+                let mut value = m.arg(inst, 1);
+                if m.op(pointer) == Op::Chain {
+                    let (whole, indices) = (self.get(m, local), path(m, pointer));
+                    value = write_part(&mut m.before(inst), whole, &indices, value);
+                }
+                self.set(m, local, value, inst);
+            }
+            _ => {}
+        }
+        m.remove(inst);
+    }
+}
+
+fn read_part(b: &mut Builder, whole: Value, index: Value) -> Value {
+    match b.as_const(index) {
+        Some(index) => b.extract(whole, index as u32),
+        None => b.emit(Op::ExtractDynamic, b.ty(whole).lane(), &[whole, index], 0),
+    }
+}
+
+/// The composite with the part at the end of a path replaced.
+fn write_part(b: &mut Builder, whole: Value, path: &[Value], mut part: Value) -> Value {
+    let mut outer = Values::from_slice(&[whole]);
+    for &index in &path[..path.len().saturating_sub(1)] {
+        outer.push(read_part(b, outer[outer.len() - 1], index));
+    }
+    for (&whole, &index) in outer.iter().zip(path).rev() {
+        part = match b.as_const(index) {
+            Some(index) => b.insert(whole, part, index as u32),
+            None => b.emit(Op::InsertDynamic, b.ty(whole), &[whole, part, index], 0),
+        };
+    }
+    part
+}

@@ -1,0 +1,198 @@
+//! Finds the local variables, and how each is used.
+
+use nirvana_ir::analysis::Cfg;
+use nirvana_ir::{Block, Flags, Func, Modes, Module, Op, Table, Type, Value};
+
+/// A chain of chains that is longer than this is not followed.
+const MAX_LINKS: u8 = 16;
+pub const NONE: u32 = u32::MAX;
+
+pub struct Local {
+    pub variable: Value,
+    pub ty: Type,
+    /// Its address is used for more than a plain load, store or chain, or by a called function.
+    pub escapes: bool,
+    /// An index into an array or matrix is not a constant within bounds.
+    pub indexed: bool,
+    /// It has chains at all.
+    pub in_parts: bool,
+    pub loads: u32,
+    pub stores: u32,
+    /// Some block reads it before it has written all of it.
+    pub crosses_blocks: bool,
+    /// The first of its [`Survey::writes`].
+    pub first_write: u32,
+    overwritten_in: Block,
+}
+
+#[derive(Clone, Copy)]
+pub struct Pointer {
+    pub local: u32,
+    links: u8,
+}
+
+pub struct Survey {
+    pub locals: Vec<Local>,
+    /// For each variable or chain, the local that it points into.
+    pub pointers: Table<Value, Pointer>,
+    /// Linked lists of the blocks that write each local.
+    pub writes: Vec<(Block, u32)>,
+}
+
+impl Survey {
+    /// Also turns copies to or from a local into a load and a store.
+    pub fn new(m: &mut Module, cfg: &Cfg) -> Self {
+        let pointers = Table::new(m.value_bound(), Pointer { local: NONE, links: 0 });
+        let mut survey =
+            Self { locals: Vec::with_capacity(64), pointers, writes: Vec::with_capacity(128) };
+        for &global in &m.globals {
+            m.args(global).iter().for_each(|&arg| survey.escape(arg));
+            if m.mode(global) == Modes::PRIVATE
+                && !crate::opt::facts::is_exported(m, m.notes_of(global))
+            {
+                survey.add(m, global);
+            }
+        }
+        m.pinned.iter().for_each(|&pinned| survey.escape(pinned));
+        let privates = survey.locals.len() as u32;
+        let mut runs_once: Table<Func, bool> = Table::default();
+        m.entry_points.iter().for_each(|entry| runs_once[entry.function] = true);
+        for at in 0..m.functions().len() {
+            let func = m.functions()[at];
+            let shared = if runs_once[func] { 0 } else { privates };
+            for &block in cfg.blocks_of(func) {
+                survey.visit_block(m, block, shared);
+            }
+        }
+        survey
+    }
+
+    fn add(&mut self, m: &Module, variable: Value) {
+        let Some(ty) = m.types.pointee(m.ty(variable)) else { return };
+        self.pointers[variable].local = self.locals.len() as u32;
+        self.locals.push(Local {
+            variable,
+            ty,
+            escapes: m[variable].flags.contains(Flags::VOLATILE),
+            indexed: false,
+            in_parts: false,
+            loads: 0,
+            stores: 0,
+            crosses_blocks: false,
+            first_write: NONE,
+            overwritten_in: m[variable].block(),
+        });
+    }
+
+    #[inline]
+    pub fn local_of(&self, pointer: Value) -> Option<&Local> {
+        self.locals.get(self.pointers[pointer].local as usize)
+    }
+
+    #[inline]
+    fn local_mut(&mut self, pointer: Value) -> Option<&mut Local> {
+        let local = self.pointers[pointer].local;
+        self.locals.get_mut(local as usize)
+    }
+
+    #[inline]
+    fn escape(&mut self, value: Value) {
+        if let Some(local) = self.local_mut(value) {
+            local.escapes = true;
+        }
+    }
+
+    /// The first `shared` locals are private variables that outlive this function's run.
+    fn visit_block(&mut self, m: &mut Module, block: Block, shared: u32) {
+        let mut next = m[block].first();
+        while let Some(inst) = next.some() {
+            next = m[inst].next();
+            let (op, args) = (m.op(inst), m.args(inst));
+            let mut others = args;
+            if matches!(op, Op::Load | Op::Store | Op::Chain) {
+                others = &args[1..];
+                let base = self.pointers[args[0]];
+                if base.local != NONE {
+                    self.visit_access(m, inst, block, base, shared);
+                }
+            } else if op == Op::Variable {
+                self.add(m, inst);
+            } else if op == Op::CopyMemory && args.iter().any(|&arg| self.local_of(arg).is_some()) {
+                if let Some(load) = expand_copy(m, inst) {
+                    next = load;
+                    continue;
+                }
+                others = m.args(inst);
+            } else if op.is(nirvana_ir::Props::LIFETIME) {
+                continue;
+            }
+            others.iter().for_each(|&arg| self.escape(arg));
+        }
+        for edge in m.edges(block) {
+            m[edge.args].iter().for_each(|&arg| self.escape(arg));
+        }
+    }
+
+    #[inline]
+    fn visit_access(&mut self, m: &Module, inst: Value, block: Block, base: Pointer, shared: u32) {
+        let local = &mut self.locals[base.local as usize];
+        local.escapes |= base.local < shared || m[inst].flags.contains(Flags::VOLATILE);
+        let (op, is_whole) = (m.op(inst), base.links == 0);
+        if op == Op::Chain {
+            local.in_parts = true;
+            local.escapes |= base.links == MAX_LINKS;
+            let mut ty = m.types.pointee(m.ty(m.arg(inst, 0))).unwrap_or(Type::VOID);
+            for &index in &m.args(inst)[1..] {
+                let constant = m.as_const(index);
+                local.indexed |= match constant {
+                    Some(index) => m.part_count(ty).is_none_or(|count| index >= count.into()),
+                    None => !ty.is_vector(),
+                };
+                ty = m.types.part(ty, constant.unwrap_or(0) as u32).unwrap_or(Type::VOID);
+            }
+            self.pointers[inst] =
+                Pointer { local: base.local, links: (base.links + 1).min(MAX_LINKS) };
+            return;
+        }
+        if op == Op::Store && is_whole {
+            local.overwritten_in = block;
+        }
+        local.crosses_blocks |= local.overwritten_in != block;
+        if op == Op::Load {
+            local.loads += 1;
+            return;
+        }
+        local.stores += 1;
+        if self.writes.get(local.first_write as usize).is_none_or(|write| write.0 != block) {
+            self.writes.push((block, local.first_write));
+            local.first_write = self.writes.len() as u32 - 1;
+        }
+    }
+}
+
+fn expand_copy(m: &mut Module, copy: Value) -> Option<Value> {
+    let &[to, from] = m.args(copy) else { return None };
+    let ty = m.types.pointee(m.ty(to)).filter(|&ty| m.types.pointee(m.ty(from)) == Some(ty))?;
+    let (imm, volatile) = (m[copy].imm, m[copy].flags & Flags::VOLATILE);
+    if nirvana_ir::MemoryAccess::from_imm(imm).mask != 0 {
+        return None;
+    }
+    let mut b = m.before(copy);
+    let load = b.emit(Op::Load, ty, &[from], imm);
+    let store = b.emit(Op::Store, Type::VOID, &[to, load], imm);
+    m[load].flags |= volatile;
+    m[store].flags |= volatile;
+    m.remove(copy);
+    Some(load)
+}
+
+/// The indices from a variable to what a pointer points to.
+#[inline]
+pub fn path(m: &Module, mut pointer: Value) -> nirvana_ir::Values {
+    let mut indices = nirvana_ir::Values::new();
+    while m.op(pointer) == Op::Chain {
+        indices.insert_from_slice(0, &m.args(pointer)[1..]);
+        pointer = m.arg(pointer, 0);
+    }
+    indices
+}

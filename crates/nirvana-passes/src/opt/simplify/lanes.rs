@@ -1,0 +1,201 @@
+//! Follows each lane of a vector through shuffles, inserts, extracts and constructs to where it was
+//! computed, and builds the vector from there if one instruction can.
+
+use nirvana_ir::{Module, Op, Swizzle, Type, Value, Values};
+
+const MAX_STEPS: usize = 24;
+
+/// Where a lane comes from.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Lane {
+    /// A vector that is computed, not assembled, and the lane's index in it.
+    pub vector: Value,
+    pub index: u32,
+    /// The lane as a scalar, if there is such a value already.
+    pub scalar: Value,
+}
+
+impl Lane {
+    #[inline]
+    pub fn is_undefined(&self) -> bool {
+        self.vector.is_none() && self.scalar.is_none()
+    }
+
+    #[inline]
+    fn is_constant(&self, m: &Module) -> bool {
+        self.vector.is_none() && (self.scalar.is_none() || m.op(self.scalar) == Op::Const)
+    }
+
+    #[inline]
+    fn is(&self, vector: Value, index: usize) -> bool {
+        (self.vector == vector && self.index == index as u32) || self.is_undefined()
+    }
+}
+
+#[inline]
+pub fn trace_lane(m: &Module, mut value: Value, mut index: u32) -> Lane {
+    let mut scalar = Value::NONE;
+    for _ in 0..MAX_STEPS {
+        let inst = &m[value];
+        match inst.op {
+            Op::Shuffle => {
+                let ([x, y], pick) = (m.first_args(value), Swizzle(inst.imm).get(index));
+                if pick == Swizzle::UNDEFINED {
+                    return Lane::default();
+                }
+                let split = m.ty(x).lanes();
+                (value, index) = if pick < split { (x, pick) } else { (y, pick - split) };
+            }
+            Op::Insert if inst.imm == index.into() => (value, index) = (m.arg(value, 1), 0),
+            Op::Insert => value = m.arg(value, 0),
+            Op::Construct | Op::ConstComposite => {
+                for &part in m.args(value) {
+                    value = part;
+                    let Some(rest) = index.checked_sub(m.ty(part).lanes()) else { break };
+                    index = rest;
+                }
+            }
+            Op::Extract if m.ty(m.arg(value, 0)).is_vector() => {
+                scalar = scalar.some().unwrap_or(value);
+                (value, index) = (m.arg(value, 0), inst.imm as u32);
+            }
+            Op::Undef => return Lane::default(),
+            _ => break,
+        }
+    }
+    if m.ty(value).is_vector() {
+        Lane { vector: value, index, scalar }
+    } else {
+        Lane { scalar: value, ..Lane::default() }
+    }
+}
+
+#[inline]
+fn is_assembled(op: Op) -> bool {
+    matches!(op, Op::Shuffle | Op::Insert | Op::Construct | Op::ConstComposite | Op::Undef)
+}
+
+#[inline]
+pub fn simplify(m: &mut Module, inst: Value) -> Option<Value> {
+    let (ty, first) = (m.ty(inst), m.arg(inst, 0));
+    if !m.header.can_compute(ty) {
+        return None;
+    }
+    if m.op(inst) == Op::Extract {
+        if !is_assembled(m.op(first)) {
+            return None;
+        }
+        let lane = trace_lane(m, first, m[inst].imm as u32);
+        return match lane {
+            _ if lane.is_undefined() => Some(m.undef(ty)),
+            Lane { scalar: Value::NONE, vector, index } => {
+                become_(m, inst, Op::Extract, &[vector], index.into())
+            }
+            Lane { scalar, .. } => Some(scalar),
+        };
+    }
+    let mut lanes = [Lane::default(); Type::MAX_LANES as usize];
+    let lanes = &mut lanes[..ty.lanes() as usize];
+    for (index, lane) in lanes.iter_mut().enumerate() {
+        *lane = trace_lane(m, inst, index as u32);
+    }
+    assemble(m, inst, lanes)
+}
+
+/// Makes the instruction this one, and returns it unless it was that already.
+#[inline]
+fn become_(m: &mut Module, inst: Value, op: Op, args: &[Value], imm: u64) -> Option<Value> {
+    if m.op(inst) == op && m[inst].imm == imm && m.args(inst).iter().eq(args) {
+        return None;
+    }
+    m.morph(inst, op, args, imm);
+    Some(inst)
+}
+
+fn assemble(m: &mut Module, inst: Value, lanes: &[Lane]) -> Option<Value> {
+    let (mut sources, mut has_third, mut has_constants, mut scalars) =
+        ([Value::NONE; 2], false, false, 0);
+    for lane in lanes {
+        if lane.vector.is_some() {
+            match sources.iter_mut().find(|source| source.is_none() || **source == lane.vector) {
+                Some(source) => *source = lane.vector,
+                None => has_third = true,
+            }
+        } else if lane.is_constant(m) {
+            has_constants |= lane.scalar.is_some();
+        } else {
+            scalars += 1;
+        }
+    }
+    let (ty, [x, y]) = (m.ty(inst), sources);
+    if x.is_none() && scalars == 0 {
+        return Some(if has_constants { constant(m, ty, lanes) } else { m.undef(ty) });
+    }
+    let is_in_place = |(index, lane): (usize, &Lane)| lane.is(x, index);
+    let misplaced = lanes.iter().enumerate().filter(|&lane| !is_in_place(lane)).count();
+    if x.is_some() && m.ty(x) == ty && misplaced == 0 {
+        return Some(x);
+    }
+    let fits = scalars == 0
+        && !has_third
+        && !(has_constants && y.is_some())
+        && lanes.len() <= Swizzle::MAX_LANES;
+    let parts = if fits && y.is_none() && !has_constants { None } else { parts(m, lanes, fits) };
+    if let Some(parts) = parts {
+        return become_(m, inst, Op::Construct, &parts, 0);
+    }
+    if x.is_some() && m.ty(x) == ty && misplaced == 1 && y.is_none() {
+        let (index, lane) = lanes.iter().enumerate().find(|&lane| !is_in_place(lane))?;
+        if lane.vector.is_none() {
+            return become_(m, inst, Op::Insert, &[x, lane.scalar], index as u64);
+        }
+    }
+    if fits {
+        let y = if has_constants { constant(m, ty, lanes) } else { y.some().unwrap_or(x) };
+        let split = m.ty(x).lanes();
+        let picks = lanes.iter().zip(0..).map(|(lane, at)| match lane.vector {
+            vector if vector == x => lane.index,
+            Value::NONE if has_constants => split + at,
+            // Some drivers mishandle an undefined lane, and any real one will do.
+            Value::NONE => at.min(split - 1),
+            _ => split + lane.index,
+        });
+        return become_(m, inst, Op::Shuffle, &[x, y], Swizzle::new(picks).0);
+    }
+    None
+}
+
+/// A constant with the constant lanes, and one of those again in place of each other lane.
+fn constant(m: &mut Module, ty: Type, lanes: &[Lane]) -> Value {
+    let known = |lane: &Lane| lane.scalar.some().filter(|_| lane.is_constant(m));
+    let filler = lanes.iter().find_map(known).expect("a lane is constant");
+    let parts: Values = lanes.iter().map(|lane| known(lane).unwrap_or(filler)).collect();
+    m.const_composite(ty, &parts)
+}
+
+/// The operands of a construct: whole vectors, and scalars that exist. If a shuffle would also do,
+/// an extract is not worth keeping alive.
+fn parts(m: &Module, lanes: &[Lane], can_shuffle: bool) -> Option<Values> {
+    let (mut parts, mut rest) = (Values::new(), lanes);
+    let filler = lanes
+        .iter()
+        .find(|lane| lane.vector.is_none() && lane.scalar.is_some())
+        .map(|lane| lane.scalar);
+    while let Some(lane) = rest.first() {
+        let width = lane.vector.some().map_or(0, |vector| m.ty(vector).lanes() as usize);
+        let run = rest.get(..width).filter(|run| !run.is_empty());
+        if run.is_some_and(|run| {
+            run.iter().enumerate().all(|(index, next)| next.is(lane.vector, index))
+        }) {
+            parts.push(lane.vector);
+            rest = &rest[width..];
+            continue;
+        }
+        if lane.vector.is_some() && can_shuffle {
+            return None;
+        }
+        parts.push(if lane.is_undefined() { filler? } else { lane.scalar.some()? });
+        rest = &rest[1..];
+    }
+    Some(parts)
+}

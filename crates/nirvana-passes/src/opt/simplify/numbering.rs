@@ -1,0 +1,90 @@
+//! Value numbering: finds an earlier instruction that computes the same.
+
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
+use nirvana_ir::analysis::Cfg;
+use nirvana_ir::{Block, Flags, Module, Op, Props, Type, Value};
+
+/// The latest instruction of each form. In preorder, if that one does not dominate a block, no
+/// earlier one that it replaced in the table does either.
+pub struct Numbering(HashTable<Value>);
+
+#[inline]
+fn hash(op: Op, imm: u64, args: &[Value]) -> u64 {
+    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+    let mix = |hash: u64, word: u64| (hash.rotate_left(26) ^ word).wrapping_mul(ODD);
+    let start = mix(op as u64, imm);
+    let hash = match *args {
+        // The sum is the same in either order, as a commutative operation needs.
+        [a, b, ref rest @ ..] => {
+            let pair = mix(start, u64::from(a.0 ^ b.0) << 32 | u64::from(a.0.wrapping_add(b.0)));
+            rest.iter().fold(pair, |hash, arg| mix(hash, arg.0.into()))
+        }
+        [a] => mix(start, a.0.into()),
+        [] => start,
+    };
+    hash ^ hash >> 32
+}
+
+#[inline]
+fn is_form(m: &Module, known: Value, op: Op, imm: u64, args: &[Value]) -> bool {
+    let theirs = m.args(known);
+    if m.op(known) != op || m[known].imm != imm || theirs.len() != args.len() {
+        return false;
+    }
+    let same = |from: usize| theirs[from..].iter().zip(&args[from..]).all(|(a, b)| a == b);
+    same(0)
+        || (op.is(Props::COMMUTATIVE) && theirs[0] == args[1] && theirs[1] == args[0] && same(2))
+}
+
+impl Numbering {
+    pub fn new(m: &Module) -> Self {
+        Self(HashTable::with_capacity(m.value_bound() / 2))
+    }
+
+    /// The latest instruction of this form, whatever its type.
+    pub fn find(&self, m: &Module, op: Op, args: &[Value]) -> Option<Value> {
+        self.0.find(hash(op, 0, args), |&known| is_form(m, known, op, 0, args)).copied()
+    }
+
+    #[inline]
+    pub fn find_or_add(
+        &mut self,
+        m: &Module,
+        cfg: &Cfg,
+        inst: Value,
+        block: Block,
+    ) -> Option<Value> {
+        let (op, ty, imm, args): (Op, Type, u64, _) =
+            (m.op(inst), m.ty(inst), m[inst].imm, m.args(inst));
+        if op == Op::Variable
+            || op.is(Props::CONVERGENT)
+            || m[inst].flags.contains(Flags::DECORATED)
+        {
+            return None;
+        }
+        // An invariant result's precision must not depend on what else the shader happens to compute.
+        let flags = m[inst].flags & (Flags::INVARIANT | Flags::RELAXED);
+        let matches = |&known: &Value| {
+            let theirs = m[known].flags & (Flags::INVARIANT | Flags::RELAXED);
+            m.ty(known) == ty
+                && is_form(m, known, op, imm, args)
+                && !((theirs ^ flags).contains(Flags::RELAXED)
+                    && (theirs | flags).contains(Flags::INVARIANT))
+        };
+        let rehash = |&known: &Value| hash(m.op(known), m[known].imm, m.args(known));
+        match self.0.entry(hash(op, imm, args), matches, rehash) {
+            Entry::Vacant(slot) => drop(slot.insert(inst)),
+            Entry::Occupied(mut slot) => {
+                let home = m[*slot.get()].block();
+                // Lanes that left a loop at different times took their derivatives apart.
+                let may_have_looped = op.is(Props::DERIVATIVE) && cfg.has_cycles();
+                if home == block || (cfg.dominates(home, block) && !may_have_looped) {
+                    return Some(*slot.get());
+                }
+                *slot.get_mut() = inst;
+            }
+        }
+        None
+    }
+}
