@@ -18,6 +18,7 @@ pub fn remove_dead_loops(m: &mut Module) -> bool {
                 needed_until[home] = until.max(needed_until[home]);
             }
         };
+        m.edges(block).iter().flat_map(|edge| &m[edge.args]).for_each(|&arg| need(arg, position));
         for inst in m.insts(block) {
             m.args(inst).iter().for_each(|&arg| need(arg, position));
             let is_jump = matches!(m.op(inst), Op::Branch | Op::BranchIf | Op::Switch);
