@@ -288,13 +288,23 @@ impl Writer<'_> {
             }
             Op::Variable if module.mode(value) != Modes::FUNCTION => {
                 words.push(module.types.storage_class(inst.ty).unwrap_or(storage_class::Private));
-                words.extend(args.iter().map(|&initializer| self.id(initializer)));
+                words.extend(args.iter().map(|&initializer| self.initializer(value, initializer)));
                 op::Variable
             }
             _ => return self.global_operation(value),
         };
         let (ty, id) = (self.type_id(inst.ty), self.define(value, inst));
         self.declarations.add_with(opcode, [ty, id], &words);
+    }
+
+    /// Vulkan wants the zero that shared memory starts with spelled `OpConstantNull`.
+    fn initializer(&mut self, variable: Value, initializer: Value) -> u32 {
+        let module = self.module;
+        if module.mode(variable) == Modes::SHARED && module.as_const(initializer) == Some(0) {
+            let ty = self.type_id(module.ty(initializer));
+            return self.shared(op::ConstantNull, Some(ty), &[]);
+        }
+        self.id(initializer)
     }
 
     fn leaf(&mut self, value: Value) -> u32 {
