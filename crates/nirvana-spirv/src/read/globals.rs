@@ -114,12 +114,20 @@ impl Reader<'_> {
             }
             is_plain &= module.op(part).is(Props::CONSTANT);
         }
-        if is_plain && !self.annotation_of(id)?.flags.contains(Flags::DECORATED) {
-            let value = self.module.const_composite(ty, &self.args);
-            return self.define_constant(id, value);
+        if !is_plain {
+            let value = self.emit_gathered(Op::Construct, ty, 0);
+            return self.define(id, value);
         }
-        let value = self.emit_gathered(Op::Construct, ty, 0);
-        self.define(id, value)
+        // The workgroup size is an ordinary constant to the code, and a declaration besides.
+        let annotation = self.annotation_of(id)?;
+        if annotation.flags.contains(Flags::DECORATED) {
+            annotation.check_members(0)?;
+            let declaration = self.emit_gathered(Op::Construct, ty, 0);
+            self.module[declaration].flags = Flags::DECORATED;
+            self.module.set_notes(declaration, annotation.notes);
+        }
+        let value = self.module.const_composite(ty, &self.args);
+        self.define_constant(id, value)
     }
 
     fn spec_operation(&mut self, words: &[u32]) -> Result {
