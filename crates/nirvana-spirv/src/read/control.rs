@@ -128,6 +128,10 @@ impl Reader<'_> {
             }
             _ => return Err(invalid!("no fitting branch follows it")),
         };
+        // A kernel's merges are hints, and need not describe its structure.
+        if self.module.header.is_kernel() {
+            return Ok(());
+        }
         self.module.set_merge(self.block, merge);
         if control != [0] {
             operands::check(kind, control)?;

@@ -48,10 +48,11 @@ fn closure(capabilities: &[u32]) -> BTreeSet<u32> {
 }
 
 pub fn trim(module: &mut Module) -> bool {
-    let mut needs = needs::Needs::of(module);
+    let needs::Needs { capabilities: needed, extensions: mut in_use, .. } =
+        needs::Needs::of(module);
     let header = &mut module.header;
     let (old, available) = (header.capabilities.clone(), closure(&header.capabilities));
-    let stays = |it: &u32| !CANDIDATES.contains(it) || needs.capabilities.contains(it);
+    let stays = |it: &u32| !CANDIDATES.contains(it) || needed.contains(it);
     header.capabilities.retain(stays);
     // What stays may have been declared only by implication.
     for capability in available.iter().rev().copied().filter(stays) {
@@ -62,11 +63,11 @@ pub fn trim(module: &mut Module) -> bool {
     let extensions = |capabilities: &BTreeSet<u32>| -> BTreeSet<&str> {
         capabilities.iter().filter_map(|&it| entry(it)).flat_map(Entry::extensions).collect()
     };
-    needs.extensions.extend(extensions(&closure(&header.capabilities)));
+    in_use.extend(extensions(&closure(&header.capabilities)));
     let (provided, before) = (extensions(&available), header.extensions.len());
     let imports = &header.imports;
     header.extensions.retain(|name| {
-        !provided.contains(&**name) || needs.extensions.contains(&**name) || imports.contains(name)
+        !provided.contains(&**name) || in_use.contains(&**name) || imports.contains(name)
     });
     header.capabilities != old || header.extensions.len() != before
 }
