@@ -1,0 +1,92 @@
+//! Finds the patterns whose shape an instruction has.
+
+use super::constants::first_lane;
+use super::tables::{GROUPS, KEYS, MASKS, ROOTS, ROWS, STEPS};
+use nirvana_ir::{Module, Op, Value};
+use nirvana_rules::Rule;
+use nirvana_rules::table::{self, Form, Group, KEYED_OPERANDS, Test};
+
+/// The value of each node of a pattern.
+pub type Bound = [Value; Rule::MAX_PATTERN];
+
+/// What the index knows of an instruction's operands.
+pub struct Keys {
+    keys: [u8; KEYED_OPERANDS],
+    ends_with_twins: bool,
+    has_bitcast: bool,
+    has_variable: bool,
+}
+
+impl Keys {
+    #[inline]
+    pub fn of(module: &Module, inst: Value) -> Self {
+        let args = module.args(inst);
+        let ends_with_twins = matches!(args, [.., x, y] if x == y);
+        let (mut keys, mut has_bitcast, mut has_variable) = ([0; KEYED_OPERANDS], false, false);
+        for (key, &arg) in keys.iter_mut().zip(args) {
+            let operand = &module[arg];
+            *key = match operand.op {
+                Op::Const => table::constant_key(operand.imm),
+                Op::ConstComposite | Op::Null | Op::Undef => {
+                    first_lane(module, arg).map_or(table::OTHER_KEY, table::constant_key)
+                }
+                op => {
+                    has_variable = true;
+                    has_bitcast |= op == Op::Bitcast;
+                    KEYS[op as usize]
+                }
+            };
+        }
+        Self { keys, ends_with_twins, has_bitcast, has_variable }
+    }
+
+    /// Whether the operands that have keys are all constants.
+    #[inline]
+    pub fn are_constants(&self) -> bool {
+        !self.has_variable
+    }
+
+    #[inline]
+    pub fn involve_bitcast(&self, op: Op) -> bool {
+        self.has_bitcast || op == Op::Bitcast
+    }
+
+    /// The mask of a group's forms that may match.
+    #[inline]
+    pub fn candidates(&self, group: &Group) -> u64 {
+        let all = if self.ends_with_twins { u64::MAX } else { group.unequal };
+        let accepted =
+            |(&row, key): (&u16, u8)| MASKS[usize::from(ROWS[usize::from(row)][usize::from(key)])];
+        group.rows.iter().zip(self.keys).map(accepted).fold(all, |all, mask| all & mask)
+    }
+}
+
+#[inline]
+pub fn groups(root: Op) -> &'static [Group] {
+    &GROUPS[ROOTS[root as usize].range()]
+}
+
+/// Whether the instruction that is bound to the root has the form's shape. Binds the other nodes.
+#[inline]
+pub fn bind(module: &Module, form: &Form, bound: &mut Bound) -> bool {
+    STEPS[form.steps.range()].iter().all(|step| {
+        let slot = |id| usize::from(id) % Rule::MAX_PATTERN;
+        let value = module.arg(bound[slot(step.user)], step.operand.into());
+        let before = std::mem::replace(&mut bound[slot(step.node)], value);
+        match step.test {
+            Test::Anything => true,
+            Test::Bound => before == value,
+            Test::Is(op) => table::matches(op, module.op(value)),
+            Test::IsConstant => first_lane(module, value).is_some(),
+            Test::IsSplat => is_splat(module, value),
+        }
+    })
+}
+
+fn is_splat(module: &Module, value: Value) -> bool {
+    let (inst, parts) = (&module[value], module.args(value));
+    inst.op == Op::Construct
+        && inst.ty.is_vector()
+        && parts.len() == inst.ty.lanes() as usize
+        && parts.iter().all(|&part| part == parts[0])
+}

@@ -1,0 +1,117 @@
+//! Finds the values whose being NaN or infinite a shader can tell: those that reach a
+//! classification, a comparison of a value with itself, or a bitcast to an integer.
+
+use nirvana_ir::{Block, Modes, Module, Op, Props, Table, Value};
+
+pub struct Observed {
+    reached: Table<Value, bool>,
+    /// Values from here on were made later, and are taken to be observed. Without any observer in
+    /// the module, none is.
+    newer: u32,
+}
+
+impl Observed {
+    pub fn of(module: &Module) -> Self {
+        let mut flow = Flow::default();
+        flow.scan(module);
+        let (bound, is_empty) = (module.value_bound(), flow.pending.is_empty());
+        let mut reached = Table::new(if is_empty { 0 } else { bound }, false);
+        flow.passed.sort_unstable();
+        while let Some(value) = flow.pending.pop() {
+            let value = module.resolve(value);
+            if !std::mem::replace(&mut reached[value], true) {
+                flow.follow(module, value);
+            }
+        }
+        Self { reached, newer: if is_empty { u32::MAX } else { bound as u32 } }
+    }
+
+    pub fn contains(&self, value: Value) -> bool {
+        value.0 >= self.newer || self.reached[value]
+    }
+}
+
+#[derive(Default)]
+struct Flow {
+    pending: Vec<Value>,
+    /// Each block parameter with each of its arguments.
+    passed: Vec<(Value, Value)>,
+    /// Instructions that let their operands out to memory or to another function.
+    escapes: Vec<(Modes, Value)>,
+    /// The kinds of memory whose writers are observed already.
+    opened: Modes,
+}
+
+impl Flow {
+    /// Goes by the edges themselves, as the walk that asks may be changing the graph.
+    fn scan(&mut self, module: &Module) {
+        let mut seen: Table<Block, bool> = Table::new(module.block_bound(), false);
+        let mut blocks: Vec<_> = module.functions().iter().map(|&f| module[f].entry).collect();
+        while let Some(block) = blocks.pop() {
+            for inst in module.insts(block) {
+                let op = module.op(inst);
+                if observes(module, inst) {
+                    self.pending.extend(module.args(inst));
+                } else if op.is(Props::WRITES) || op == Op::Return {
+                    self.escapes.push((memory_of(module, inst), inst));
+                }
+            }
+            for edge in module.edges(block) {
+                let params = module.params(edge.target).iter().copied();
+                self.passed.extend(params.zip(module[edge.args].iter().copied()));
+                if !std::mem::replace(&mut seen[edge.target], true) {
+                    blocks.push(edge.target);
+                }
+            }
+        }
+    }
+
+    fn follow(&mut self, module: &Module, value: Value) {
+        self.pending.extend(module.args(value));
+        if module.op(value) == Op::Param {
+            let first = self.passed.partition_point(|&(param, _)| param < value);
+            let passed = self.passed[first..].iter().take_while(|(param, _)| *param == value);
+            let before = self.pending.len();
+            self.pending.extend(passed.map(|&(_, arg)| arg));
+            if self.pending.len() == before {
+                self.open(Modes::all());
+            }
+        } else if module.op(value).is(Props::READS) {
+            self.open(memory_of(module, value) - Modes::CONSTANT);
+        }
+    }
+
+    /// Observes whatever may be written to these kinds of memory.
+    fn open(&mut self, modes: Modes) {
+        let modes = modes - self.opened;
+        if !modes.is_empty() {
+            self.opened |= modes;
+            let writers = self.escapes.iter().filter(|escape| escape.0.intersects(modes));
+            self.pending.extend(writers.map(|escape| escape.1));
+        }
+    }
+}
+
+fn memory_of(module: &Module, inst: Value) -> Modes {
+    let modes = match module.op(inst) {
+        Op::Load | Op::Store => module.types.storage_class(module.ty(module.arg(inst, 0))),
+        Op::Fetch | Op::ImageRead | Op::ImageWrite => return Modes::DEVICE,
+        _ => None,
+    };
+    let modes = modes.map_or(Modes::all(), Modes::of_class);
+    if modes.intersects(Modes::DEVICE) { modes | Modes::DEVICE } else { modes }
+}
+
+fn observes(module: &Module, inst: Value) -> bool {
+    let op = module.op(inst);
+    let operand = |at| module.resolve(module.arg(inst, at));
+    match op {
+        Op::Bitcast | Op::UnpackDouble2x32 | Op::PackHalf2x16 => module.ty(operand(0)).is_float(),
+        // Two values may yet turn out to be one, unless one of them is a constant.
+        _ if op.info().inverse.is_some() && !op.is(Props::CLASSIFIES) => {
+            let varies = |at| !module.op(operand(at)).is(Props::CONSTANT);
+            module.ty(operand(0)).is_float() && varies(0) && varies(1)
+        }
+        _ => op.is(Props::CLASSIFIES),
+    }
+}
