@@ -136,7 +136,8 @@ impl Index {
 }
 
 fn table<T: Debug>(name: &str, ty: &str, items: &[T]) -> String {
-    format!("pub static {name}: [{ty}; {}] = {items:?};\n", items.len())
+    let lines: String = items.iter().map(|item| format!("{item:?},\n")).collect();
+    format!("pub static {name}: [{ty}; {}] = [\n{lines}];\n", items.len())
 }
 
 /// The source of the tables, for a module that has the names of their types and variants in scope.

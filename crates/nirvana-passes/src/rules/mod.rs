@@ -18,7 +18,7 @@ mod tests;
 
 mod tables {
     use nirvana_ir::Op::*;
-    use nirvana_rules::table::{Test::*, *};
+    use nirvana_rules::table::{Entry, Form, Group, Span, Step, Test::*};
     use nirvana_rules::{Fact::*, Id, Kind::*, Needs, Node, Term::*};
 
     include!(concat!(env!("OUT_DIR"), "/rules.rs"));

@@ -141,14 +141,13 @@ impl Plan<'_> {
         let (info, is_kernel) = (op.info(), self.module.header.is_kernel());
         let is_ir = self.options.output == Output::Ir;
         let is_encoded = match op {
-            Rotl => self.options.target.has_rotate(ty.bits()) && (is_ir || is_kernel),
-            Rotr => self.options.target.has_rotate(ty.bits()) && is_ir,
-            DdxUnsigned | DdyUnsigned => is_ir,
+            Rotl => is_ir || is_kernel,
+            Rotr | DdxUnsigned | DdyUnsigned => is_ir,
             BitFieldInsert | BitFieldUExtract | BitFieldSExtract => !is_kernel && ty.bits() == 32,
             Ordered | Unordered | IsFinite | SignBitSet => is_kernel,
             _ => info.spirv.or(if is_kernel { info.opencl } else { info.glsl }).is_some(),
         };
-        is_encoded
+        is_encoded && self.options.target.has(op, ty)
     }
 
     /// The value of a node, as the type `want`.
