@@ -2,7 +2,7 @@
 
 use crate::{Interpreter, Lane};
 use nirvana_ir::spv::decoration;
-use nirvana_ir::{Modes, Type, TypeKind, Value};
+use nirvana_ir::{Modes, Note, Notes, Type, TypeKind, Value};
 
 /// Names one scalar of an input or output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -16,15 +16,8 @@ pub enum Slot {
 
 impl std::fmt::Display for Slot {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match *self {
-            Self::Location { location, component } => {
-                write!(f, "location {location}, component {component}")
-            }
-            Self::BuiltIn { built_in, index } => {
-                let entry = nirvana_ir::spv::Kind::BuiltIn.enumerants().get(built_in);
-                write!(f, "{}[{index}]", entry.map_or("built-in", |entry| entry.name()))
-            }
-        }
+        let (Self::Location { component: part, .. } | Self::BuiltIn { index: part, .. }) = self;
+        write!(f, "{}[{part}]", self.group())
     }
 }
 
@@ -55,6 +48,8 @@ pub struct Field {
     pub slot: Slot,
     pub ty: Type,
     pub address: u64,
+    /// `Flat` or `NoPerspective`, if it has either decoration.
+    pub interpolation: Option<u32>,
 }
 
 impl Interpreter<'_> {
@@ -80,7 +75,9 @@ impl Interpreter<'_> {
                     component: variable.component.unwrap_or(0) % 4 + 4 * (source & 1),
                 },
             };
+            let first = fields.len();
             self.flatten(variable.ty, self.scalar(value, 0).bits, &mut next, &mut fields);
+            self.qualify(&mut fields[first..], module.notes_of(value), Note::WHOLE);
         }
         fields.sort_by_key(|field| field.slot);
         fields
@@ -92,13 +89,20 @@ impl Interpreter<'_> {
             let part = self.layouts.part(module, ty, index, Default::default());
             let address = address + part.offset;
             if ty.is_numeric() {
-                fields.push(Field { slot: next.lane(index as u32, ty), ty: ty.lane(), address });
+                fields.push(Field {
+                    slot: next.lane(index as u32, ty),
+                    ty: ty.lane(),
+                    address,
+                    interpolation: None,
+                });
                 continue;
             }
             if matches!(module.types.kind(ty), TypeKind::Struct { .. }) {
                 self.enter_member(ty, index as u32, next);
             }
+            let first = fields.len();
             self.flatten(part.ty, address, next, fields);
+            self.qualify(&mut fields[first..], module.types.notes(ty), index as u32);
         }
         match next {
             _ if !ty.is_numeric() => {}
@@ -107,6 +111,12 @@ impl Interpreter<'_> {
                 *location = location.wrapping_add((ty.lanes() * words(ty)).div_ceil(4));
             }
         }
+    }
+
+    fn qualify(&self, fields: &mut [Field], notes: Notes, member: u32) {
+        let stands = |&kind: &u32| self.module.member_decoration(notes, member, kind).is_some();
+        let found = [decoration::Flat, decoration::NoPerspective].into_iter().find(stands);
+        fields.iter_mut().for_each(|field| field.interpolation = field.interpolation.or(found));
     }
 
     fn enter_member(&self, ty: Type, member: u32, next: &mut Slot) {
@@ -128,6 +138,17 @@ fn words(ty: Type) -> u32 {
 }
 
 impl Slot {
+    /// The name of its location or built-in.
+    pub fn group(self) -> String {
+        match self {
+            Self::Location { location, .. } => format!("location {location}"),
+            Self::BuiltIn { built_in, .. } => {
+                let entry = nirvana_ir::spv::Kind::BuiltIn.enumerants().get(built_in);
+                entry.map_or("built-in", |entry| entry.name()).into()
+            }
+        }
+    }
+
     /// The slot of a lane of a vector that starts here.
     fn lane(self, lane: u32, ty: Type) -> Self {
         match self {

@@ -50,7 +50,7 @@ impl Lane {
     }
 
     #[inline]
-    pub(crate) fn poisoned(origin: Value) -> Self {
+    pub fn poisoned(origin: Value) -> Self {
         Self::default().tainted(Some(origin))
     }
 

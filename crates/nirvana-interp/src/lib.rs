@@ -8,18 +8,21 @@
 
 mod error;
 mod execute;
+mod image;
 mod interface;
 mod lane;
 mod launch;
 mod layout;
 mod memory;
 mod prepare;
+mod raster;
 mod resources;
 
 pub use error::{Error, ErrorKind, Result, describe};
+pub use image::{Addressing, Encoding, Format, Image, ImageShape, Sampler};
 pub use interface::{Outputs, Slot};
 pub use lane::Lane;
-pub use launch::{Inputs, Launch};
+pub use launch::{Contents, Inputs, Launch};
 pub use resources::{Binding, Buffer, Resources};
 
 use nirvana_ir::analysis::{Cfg, Loops};
@@ -69,6 +72,9 @@ pub struct Interpreter<'m> {
     memory: memory::Memory,
     /// Each parameter that is passed by value behind a pointer, and the address of its copy.
     copies: Vec<(Value, u64)>,
+    descriptors: image::Descriptors,
+    /// The pixel of the fragment in each seat.
+    pixels: Vec<[i64; 2]>,
     has_barriers: bool,
     steps_left: u64,
     scratch: Vec<Lane>,

@@ -4,8 +4,10 @@ use crate::error::fail;
 use crate::layout::Layouts;
 use crate::memory::{Memory, Object, PRIVATE, SHARED};
 use crate::{Interpreter, Lane, Options, Result};
-use nirvana_ir::spv::{decoration, function_parameter_attribute};
-use nirvana_ir::{Modes, Module, Number, Op, Scalar, Table, Type, TypeKind, Value};
+use nirvana_ir::spv::{decoration, function_parameter_attribute, op};
+use nirvana_ir::{
+    Generic, InlineSampler, Modes, Module, Number, Op, Scalar, Table, Type, TypeKind, Value,
+};
 
 /// The most lanes that the constants and all running invocations may have between them.
 pub const MAX_LANES: u64 = 1 << 26;
@@ -39,6 +41,8 @@ impl<'m> Interpreter<'m> {
             constant_lanes: 0,
             invocation_lanes: 0,
             copies: Vec::new(),
+            descriptors: Default::default(),
+            pixels: Vec::new(),
             has_barriers: false,
             steps_left: 0,
             scratch: Vec::new(),
@@ -79,7 +83,12 @@ impl<'m> Interpreter<'m> {
         }
         match module.op(value) {
             Op::Variable => return self.define_constant(value, 0),
-            Op::ControlBarrier | Op::Generic => self.has_barriers = true,
+            Op::ControlBarrier => self.has_barriers = true,
+            Op::Generic
+                if Generic::from_imm(module[value].imm) == Generic::core(op::GroupAsyncCopy) =>
+            {
+                self.has_barriers = true;
+            }
             Op::Param if self.loops.is_some() => self.house_copy(value)?,
             _ => {}
         }
@@ -133,9 +142,12 @@ impl<'m> Interpreter<'m> {
         }
         let len = self.lane_count(inst.ty)?;
         let fill = match inst.op {
-            Op::Const | Op::Literal => inst.imm.into(),
+            Op::Const => inst.imm.into(),
             Op::SpecConst => self.specialized(value),
             Op::Variable => self.place_variable(value)?.into(),
+            Op::ConstSampler => {
+                self.descriptors.add_sampler(InlineSampler::from_imm(inst.imm).into()).into()
+            }
             Op::Null => Lane::default(),
             _ => Lane::poisoned(value),
         };

@@ -1,7 +1,8 @@
 //! The memory that a host gives to a run.
 
-use crate::Lane;
-use nirvana_ir::Value;
+use crate::{Image, Lane, Sampler};
+use nirvana_ir::spv::decoration;
+use nirvana_ir::{Module, Value};
 use std::collections::BTreeMap;
 
 /// Where a resource is bound. A kernel's argument `n` is binding `n` of set 0.
@@ -16,6 +17,16 @@ pub struct Binding {
 impl Binding {
     pub const fn new(set: u32, binding: u32) -> Self {
         Self { set, binding, element: 0 }
+    }
+
+    /// Where a variable is bound.
+    pub fn of(module: &Module, variable: Value) -> Self {
+        let word = |kind| module.decoration_word(variable, kind).unwrap_or(0);
+        Self::new(word(decoration::DescriptorSet), word(decoration::Binding))
+    }
+
+    pub(crate) fn elements(self) -> std::ops::RangeInclusive<Self> {
+        self..=Self { element: u32::MAX, ..self }
     }
 }
 
@@ -120,4 +131,8 @@ pub struct Resources {
     /// Bindings that reach the buffer of another.
     pub aliases: BTreeMap<Binding, Binding>,
     pub push_constants: Buffer,
+    /// Also texel buffers and input attachments.
+    pub images: BTreeMap<Binding, Image>,
+    /// A combined image and sampler has its binding in both.
+    pub samplers: BTreeMap<Binding, Sampler>,
 }

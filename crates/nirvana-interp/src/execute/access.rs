@@ -24,12 +24,12 @@ fn out_of_bounds(module: &Module, memory: &Memory, address: u64, size: usize) ->
 }
 
 impl Interpreter<'_> {
-    fn pointee(&self, pointer: Value) -> Type {
+    pub(super) fn pointee(&self, pointer: Value) -> Type {
         self.module.types.pointee(self.module.ty(pointer)).unwrap_or(Type::VOID)
     }
 
     /// An index, sign-extended.
-    fn index(&self, value: Value, seat: usize) -> i128 {
+    pub(super) fn index(&self, value: Value, seat: usize) -> i128 {
         self.scalar(value, seat).number(self.width(self.module.ty(value))).signed().into()
     }
 
@@ -97,6 +97,10 @@ impl Interpreter<'_> {
             (ty, matrix) = (part.ty, part.matrix);
         }
         Lane { matrix, ..address.into() }
+    }
+
+    pub(super) fn moved(&self, pointer: Lane, bytes: i128) -> Lane {
+        Lane { bits: self.memory.advance(pointer.bits, bytes), ..pointer }
     }
 
     fn is_checked(&self, pointer: Lane) -> bool {
@@ -208,12 +212,12 @@ impl Interpreter<'_> {
                 let size = self.defined(self.scalar(args[2], seat), "size")?;
                 self.copy_bytes(pointer, self.scalar(args[1], seat), size, seat)
             }
-            _ => self.atomic(inst, pointer, seat),
+            _ => self.atomic(op, inst, pointer, seat),
         }
     }
 
-    fn atomic(&mut self, inst: Value, pointer: Lane, seat: usize) -> Result<()> {
-        let (op, ty, args) = (self.module.op(inst), self.module.ty(inst), self.module.args(inst));
+    pub(super) fn atomic(&mut self, op: Op, inst: Value, pointer: Lane, seat: usize) -> Result<()> {
+        let (ty, args) = (self.module.ty(inst), self.module.args(inst));
         self.load(pointer, ty, inst, seat)?;
         self.set(inst, seat);
         let width = self.width(ty);

@@ -1,8 +1,10 @@
 //! Arithmetic, by the opcode table, and how poison spreads through it.
 
+use super::convert::{convert, rounding};
 use crate::error::fail;
 use crate::lane::first_poison;
 use crate::{Interpreter, Lane, Result};
+use nirvana_ir::spv::decoration;
 use nirvana_ir::{Flags, Number, Op, Props, Scalar, Shape, Type, TypeKind, Value};
 
 /// The most operands that an arithmetic operation has.
@@ -76,6 +78,16 @@ impl Interpreter<'_> {
         let numbers = &numbers[..args.len()];
         let outcome = op.eval(numbers, ty.bits()).expect("the table gives its value");
         let (result, inherited) = (Lane::from(outcome.value), first_poison(args));
+        if flags.contains(Flags::DECORATED) {
+            let rounding =
+                self.module.decoration_word(inst, decoration::FPRoundingMode).map(rounding);
+            let notes = self.module.notes_of(inst);
+            let saturates =
+                self.module.decoration(notes, decoration::SaturatedConversion).is_some();
+            if let Some(converted) = convert(op, numbers[0], ty.bits(), rounding, saturates) {
+                return Ok(Lane::from(converted).tainted(inherited));
+            }
+        }
         if let Some(undefined) = outcome.undefined {
             if self.options.lenient && undefined.is_true() {
                 return Ok(result.tainted(inherited.or(Some(inst))));

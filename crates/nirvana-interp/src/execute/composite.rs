@@ -23,7 +23,13 @@ impl Interpreter<'_> {
             Op::Copy | Op::CopyLogical | Op::Construct | Op::ConstComposite => {
                 args.iter().for_each(|&arg| self.append(arg, seat));
             }
-            Op::ToGeneric | Op::FromGeneric => self.append(args[0], seat),
+            Op::SampledImage => {
+                let [image, sampler] = module.first_args(inst).map(|arg| self.scalar(arg, seat));
+                let both = Lane::from(image.bits & 0xffff_ffff | sampler.bits >> 32 << 32);
+                self.scratch.push(both.tainted(image.poison().or(sampler.poison())));
+            }
+            Op::TexelsResident => self.scratch.push(true.into()),
+            Op::ToGeneric | Op::FromGeneric | Op::Image => self.append(args[0], seat),
             Op::Extract => {
                 let from = self.span(args[0], seat).start + self.first_lane(args[0], imm);
                 let to = self.span(inst, seat);

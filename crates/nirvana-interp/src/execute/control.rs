@@ -130,6 +130,7 @@ impl Interpreter<'_> {
                 let execution = self.scalar(module.arg(inst, 0), active.first_seat).bits;
                 return Ok(execution <= scope::Workgroup.into());
             }
+            Op::Generic => return self.generic(inst, active),
             _ => self.execute(inst, active)?,
         }
         Ok(false)

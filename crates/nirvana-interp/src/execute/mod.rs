@@ -8,8 +8,13 @@ mod access;
 mod arithmetic;
 mod composite;
 mod control;
+mod convert;
+mod generic;
+mod opencl;
 mod subgroup;
+mod texture;
 
+pub use arithmetic::apply;
 pub use control::Subgroup;
 
 use crate::error::fail;
@@ -128,14 +133,16 @@ impl Interpreter<'_> {
         match op {
             Op::MemoryBarrier | Op::LifetimeStart | Op::LifetimeStop => Ok(()),
             Op::DebugDeclare | Op::DebugValue => Ok(()),
-            Op::Generic => fail!(Unsupported, "the interpreter does not run this instruction"),
             Op::Variable => active.seats().try_for_each(|seat| self.initialise(inst, seat)),
             _ if op.is(Props::DERIVATIVE) && op.is(Props::PER_COMPONENT) => {
                 self.derivative(inst, active);
                 Ok(())
             }
             _ if op.is(Props::DESCRIPTOR) && op != Op::ArrayLength => {
-                fail!(Unsupported, "the interpreter does not run this instruction")
+                active.seats().try_for_each(|seat| self.image(inst, seat, active))
+            }
+            _ if op.is(Props::DERIVATIVE) => {
+                active.seats().try_for_each(|seat| self.interpolate(inst, seat, active))
             }
             _ if op.is(Props::CONVERGENT) => self.across_subgroup(inst, active),
             _ if op.is(Props::READS | Props::WRITES) => {

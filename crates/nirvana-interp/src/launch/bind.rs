@@ -2,7 +2,7 @@
 
 use crate::error::fail;
 use crate::memory::{Kind, Object, PUSH_CONSTANTS, SHARED};
-use crate::{Binding, Interpreter, Lane, Resources, Result};
+use crate::{Binding, Buffer, Interpreter, Lane, Resources, Result};
 use nirvana_ir::spv::storage_class;
 use nirvana_ir::{Func, Modes, TypeKind, Value};
 use std::collections::BTreeMap;
@@ -10,6 +10,13 @@ use std::mem::{swap, take};
 
 /// What a pointer or handle to each bound resource holds.
 type Bound = BTreeMap<Binding, u64>;
+
+impl Resources {
+    /// In the order of their banks.
+    fn contents(&mut self) -> impl Iterator<Item = &mut Buffer> {
+        self.buffers.values_mut().chain(self.images.values_mut().map(|image| &mut image.data))
+    }
+}
 
 impl Interpreter<'_> {
     /// The device address that a buffer has in a run with these resources.
@@ -28,14 +35,21 @@ impl Interpreter<'_> {
         let (objects, shared) =
             (self.memory.objects.len(), self.memory.banks[SHARED].bytes().len());
         swap(&mut self.memory.banks[PUSH_CONSTANTS], &mut resources.push_constants);
-        self.memory.banks.extend(resources.buffers.values_mut().map(take));
+        self.memory.banks.extend(resources.contents().map(take));
+        let inline_samplers = self.descriptors.samplers.len();
 
         let result = self.bind(resources, entry).and_then(|arguments| work(self, arguments));
 
         let lent = self.memory.banks.drain(PUSH_CONSTANTS + 1..);
-        resources.buffers.values_mut().zip(lent).for_each(|(home, buffer)| *home = buffer);
+        resources.contents().zip(lent).for_each(|(home, buffer)| *home = buffer);
         swap(&mut self.memory.banks[PUSH_CONSTANTS], &mut resources.push_constants);
+        self.descriptors.unbind(inline_samplers);
         self.memory.objects.truncate(objects);
+        for object in &mut self.memory.objects {
+            if object.bank > SHARED || (object.bank == SHARED && object.start >= shared) {
+                *object = Object { variable: object.variable, ..Object::default() };
+            }
+        }
         self.memory.banks[SHARED].resize(shared);
         result
     }
@@ -55,16 +69,22 @@ impl Interpreter<'_> {
             };
             buffers.insert(alias, address);
         }
+        let handles = self.bind_handles(resources)?;
         if module.header.is_kernel() {
             self.reset_variables(Modes::GLOBAL | Modes::UNIFORM_CONSTANT, 0)?;
         } else {
             for &variable in &module.globals {
-                self.bind_variable(variable, &buffers)?;
+                self.bind_variable(variable, &buffers, &handles)?;
             }
         }
         let mut arguments = Vec::new();
         for (binding, &param) in (0..).zip(module.params(module[entry].entry)) {
-            let Some(&bits) = buffers.get(&Binding::new(0, binding)) else {
+            let is_handle = matches!(
+                module.types.kind(module.ty(param)),
+                TypeKind::Image(_) | TypeKind::Sampler
+            );
+            let given = if is_handle { &handles } else { &buffers };
+            let Some(&bits) = given.get(&Binding::new(0, binding)) else {
                 fail!(Input, "argument {binding} of the kernel is not given");
             };
             if module.types.is_data(module.ty(param)) {
@@ -79,13 +99,32 @@ impl Interpreter<'_> {
         Ok(arguments)
     }
 
-    fn bind_variable(&mut self, variable: Value, buffers: &Bound) -> Result<()> {
+    fn bind_handles(&mut self, resources: &Resources) -> Result<Bound> {
+        let (mut handles, first_bank) =
+            (Bound::new(), PUSH_CONSTANTS + 1 + resources.buffers.len());
+        for (bank, (&binding, image)) in (first_bank..).zip(&resources.images) {
+            let (object, needed) = (self.whole_bank(bank, Kind::Plain), image.shape.bytes());
+            if needed == 0 || needed > object.size as u64 {
+                fail!(Input, "image {binding} has {} bytes, and its shape {needed}", object.size);
+            }
+            handles
+                .insert(binding, self.descriptors.add_image(image.shape, self.memory.add(object)?));
+        }
+        for (&binding, &sampler) in &resources.samplers {
+            *handles.entry(binding).or_default() |= self.descriptors.add_sampler(sampler);
+        }
+        Ok(handles)
+    }
+
+    fn bind_variable(&mut self, variable: Value, buffers: &Bound, handles: &Bound) -> Result<()> {
         let (module, mode) = (self.module, self.module.mode(variable));
         let object = if mode == Modes::PUSH_CONSTANT {
             self.whole_bank(PUSH_CONSTANTS, Kind::Plain)
+        } else if mode == Modes::UNIFORM_CONSTANT {
+            let given = handles.range(Binding::of(module, variable).elements());
+            self.table(&given.map(|(at, &handle)| (at.element, handle)).collect::<Vec<_>>())?
         } else if mode.intersects(Modes::UNIFORM | Modes::STORAGE_BUFFER) {
-            let facts = module.variable(variable);
-            let first = Binding::new(facts.set.unwrap_or(0), facts.binding.unwrap_or(0));
+            let (facts, first) = (module.variable(variable), Binding::of(module, variable));
             let checked = |this: &Self, address| Object {
                 kind: Kind::Buffer,
                 variable,
@@ -95,8 +134,7 @@ impl Interpreter<'_> {
                 buffers.get(&first).map_or(Object::default(), |&address| checked(self, address))
             } else {
                 let mut elements = Vec::new();
-                for (at, &address) in buffers.range(first..=Binding { element: u32::MAX, ..first })
-                {
+                for (at, &address) in buffers.range(first.elements()) {
                     elements.push((at.element, self.memory.add(checked(self, address))?));
                 }
                 Object { kind: Kind::Descriptors, ..self.table(&elements)? }

@@ -2,6 +2,9 @@
 
 mod bind;
 mod built_ins;
+mod complete;
+
+pub use complete::Contents;
 
 use crate::error::fail;
 use crate::execute::Subgroup;
@@ -69,7 +72,15 @@ impl Interpreter<'_> {
             fail!(Input, "the function takes {needed} scalars, but was given {}", args.len());
         }
         self.make_room(1)?;
-        self.reset_variables(!Modes::empty(), 0)?;
+        let data = if module.header.is_kernel() {
+            Modes::GLOBAL | Modes::UNIFORM_CONSTANT
+        } else {
+            Modes::empty()
+        };
+        self.reset_variables(
+            Modes::LOCAL | Modes::INPUT | Modes::OUTPUT | Modes::SHARED | data,
+            0,
+        )?;
         self.scratch.clear();
         self.scratch.extend(args.iter().map(|&bits| Lane::from(bits)));
         self.pass_arguments(func, 0)?;
@@ -177,6 +188,7 @@ impl Interpreter<'_> {
     fn start(&mut self, stage: &Stage, at: Position, seat: usize, len: usize) -> Result<Subgroup> {
         let mut subgroup = Subgroup::new(self.module, stage.function, seat, len);
         let launch = stage.launch;
+        self.pixels.clear();
         for lane in 0..len {
             let (position, seat) = (Position { index: at.index + lane, ..at }, seat + lane);
             let given = |slot, ty| (launch.inputs)(position.index, slot, ty);
@@ -185,6 +197,13 @@ impl Interpreter<'_> {
                 && (position.index >= launch.invocations
                     || given(helper_slot, Type::BOOL).is_some_and(|bits| bits & 1 == 1));
             subgroup.helpers |= u64::from(is_helper) << lane;
+            if stage.is_fragment {
+                self.pixels.push([0, 1].map(|index| {
+                    let slot = Slot::BuiltIn { built_in: built_in::FragCoord, index };
+                    let default = || self.default_input(slot, launch, position, len);
+                    f32::from_bits(given(slot, Type::F32).unwrap_or_else(default) as u32) as i64
+                }));
+            }
             self.reset_variables(Modes::PRIVATE | Modes::OUTPUT, seat)?;
             for field in &stage.inputs {
                 let bits = match field.slot {
