@@ -4,7 +4,7 @@
 
 use crate::native::{nirvana_words, nirvana_words_free};
 use crate::{c_string, free_handle, into_handle, slice, strings};
-use nirvana::{Error, ErrorKind, Input, Options, Place, Validation};
+use nirvana::{Error, ErrorKind, Input, Options, Place};
 use std::ffi::{c_char, c_int};
 
 type Consumer = Option<unsafe extern "C" fn(c_int, *const c_char, *const Position, *const c_char)>;
@@ -22,9 +22,17 @@ pub struct Optimizer {
     consumer: Consumer,
 }
 
+/// The rules that are relaxed.
+#[derive(Clone, Copy, Default)]
+pub struct ValidatorOptions {
+    before_hlsl: bool,
+    logical_pointer: bool,
+    struct_store: bool,
+}
+
 pub struct RunOptions {
     runs_validator: bool,
-    validation: Validation,
+    validation: ValidatorOptions,
     max_id_bound: u32,
     preserve_bindings: bool,
     preserve_spec_constants: bool,
@@ -34,7 +42,7 @@ impl Default for RunOptions {
     fn default() -> Self {
         Self {
             runs_validator: true,
-            validation: Validation::default(),
+            validation: ValidatorOptions::default(),
             max_id_bound: Options::UNIVERSAL_ID_BOUND,
             preserve_bindings: false,
             preserve_spec_constants: false,
@@ -76,11 +84,9 @@ impl Optimizer {
 
     fn options_for(&self, run: &RunOptions) -> Options {
         let mut options = self.options.clone();
-        let (validation, given) = (&mut options.validation, run.validation);
-        validation.skip |= !run.runs_validator;
-        validation.before_hlsl_legalization |= given.before_hlsl_legalization;
-        validation.relax_logical_pointer |= given.relax_logical_pointer;
-        validation.relax_struct_store |= given.relax_struct_store;
+        let ValidatorOptions { before_hlsl, logical_pointer, struct_store } = run.validation;
+        options.validation.skip |= !run.runs_validator;
+        options.validation.relaxed |= before_hlsl | logical_pointer | struct_store;
         options.max_id_bound = options.max_id_bound.max(run.max_id_bound);
         options.preserve_bindings |= run.preserve_bindings;
         options.preserve_spec_constants |= run.preserve_spec_constants;
@@ -224,7 +230,7 @@ pub unsafe extern "C" fn spvOptimizerOptionsDestroy(options: *mut RunOptions) {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn spvOptimizerOptionsSetValidatorOptions(
     options: *mut RunOptions,
-    validation: *const Validation,
+    validation: *const ValidatorOptions,
 ) {
     if let (Some(options), Some(validation)) = unsafe { (options.as_mut(), validation.as_ref()) } {
         options.validation = *validation;
@@ -232,12 +238,12 @@ pub unsafe extern "C" fn spvOptimizerOptionsSetValidatorOptions(
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn spvValidatorOptionsCreate() -> *mut Validation {
-    into_handle(Validation::default())
+pub extern "C" fn spvValidatorOptionsCreate() -> *mut ValidatorOptions {
+    into_handle(ValidatorOptions::default())
 }
 
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn spvValidatorOptionsDestroy(validation: *mut Validation) {
+pub unsafe extern "C" fn spvValidatorOptionsDestroy(validation: *mut ValidatorOptions) {
     unsafe { free_handle(validation) }
 }
 
@@ -258,16 +264,16 @@ setters! {
     spvOptimizerOptionsSetMaxIdBound(RunOptions, max_id_bound: u32);
     spvOptimizerOptionsSetPreserveBindings(RunOptions, preserve_bindings: bool);
     spvOptimizerOptionsSetPreserveSpecConstants(RunOptions, preserve_spec_constants: bool);
-    spvValidatorOptionsSetBeforeHlslLegalization(Validation, before_hlsl_legalization: bool);
-    spvValidatorOptionsSetRelaxLogicalPointer(Validation, relax_logical_pointer: bool);
-    spvValidatorOptionsSetRelaxStoreStruct(Validation, relax_struct_store: bool);
+    spvValidatorOptionsSetBeforeHlslLegalization(ValidatorOptions, before_hlsl: bool);
+    spvValidatorOptionsSetRelaxLogicalPointer(ValidatorOptions, logical_pointer: bool);
+    spvValidatorOptionsSetRelaxStoreStruct(ValidatorOptions, struct_store: bool);
 }
 
 /// Options of rules that nirvana never checks.
 macro_rules! without_effect {
     ($($name:ident($($value:ty),*);)*) => {$(
         #[unsafe(no_mangle)]
-        pub extern "C" fn $name(_: *mut Validation, $(_: $value),*) {}
+        pub extern "C" fn $name(_: *mut ValidatorOptions, $(_: $value),*) {}
     )*};
 }
 

@@ -71,21 +71,19 @@ impl<'a> Input<'a> {
             })?,
         };
         validation.check(&module).map_err(|error| {
-            Error::new(ErrorKind::Invalid, error.message).at(self.place_of(&module, error.value))
+            // The message already quotes the instruction as IR text.
+            let place = self.place_of(error.value).unwrap_or_default();
+            Error::new(ErrorKind::Invalid, error.message).at(place)
         })?;
         Ok(module)
     }
 
     /// Where a value of the module that was read from this input stands.
-    pub(crate) fn place_of(&self, module: &Module, value: Value) -> Place {
-        if value.is_none() {
-            return Place::Whole;
-        }
-        let found = match self {
+    pub(crate) fn place_of(&self, value: Value) -> Option<Place> {
+        match self {
             Self::SpirV(words) => nirvana_spirv::locate(words, value).map(Place::Instruction),
             Self::Text(_) => None,
-        };
-        found.unwrap_or_else(|| Place::of(module, value))
+        }
     }
 }
 

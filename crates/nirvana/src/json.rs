@@ -18,6 +18,7 @@ pub fn to_json(reflection: &Reflection) -> String {
             "workgroup_size": entry.workgroup_size.map(|sides| sides.map(size)),
             "inputs": entry.inputs,
             "outputs": entry.outputs,
+            "descriptors": entry.descriptors,
             "parameters": list(&entry.parameters, |ty| typed(ty, json!({}))),
         })),
         "inputs": list(&r.inputs, interface),

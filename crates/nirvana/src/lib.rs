@@ -15,21 +15,22 @@
 //! | list a module's interface and resources | [`load`] and [`reflect()`] |
 //! | write a pass or a back end | [`ir`], [`passes`] and [`Step::Pass`] |
 //!
-//! The default feature `cli` builds the command; turn it off in a library.
+//! The default feature `cli` builds the command; turn it off in a library. The feature `json`
+//! adds `to_json`, and `naga` adds the module `naga`, for WGSL and GLSL.
 
 mod adjust;
-mod edit;
 mod environment;
 mod error;
 pub mod flags;
 mod input;
 #[cfg(feature = "json")]
 mod json;
+#[cfg(feature = "naga")]
+pub mod naga;
 mod optimizer;
 mod options;
 mod prepared;
 
-pub use edit::SpecValue;
 pub use environment::Environment;
 pub use error::{Error, ErrorKind, Place};
 pub use input::{Input, decode_text, load};
@@ -37,6 +38,7 @@ pub use input::{Input, decode_text, load};
 pub use json::to_json;
 pub use nirvana_ir as ir;
 pub use nirvana_passes as passes;
+pub use nirvana_passes::edit::SpecValue;
 pub use nirvana_passes::{Goal, Output, Pass, Target, reflect, reflect::reflect};
 pub use nirvana_spirv as spirv;
 pub use optimizer::{Code, Compiled, Optimizer};

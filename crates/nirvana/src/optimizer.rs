@@ -1,8 +1,8 @@
 //! Reading, running the steps, lowering and writing.
 
-use crate::{Error, ErrorKind, Input, Options, Place, SpecValue, Step, adjust, edit};
+use crate::{Error, ErrorKind, Input, Options, Place, SpecValue, Step, adjust};
 use nirvana_ir::{Module, Value};
-use nirvana_passes::{self as passes, Context, Output, Stats, lower};
+use nirvana_passes::{self as passes, Context, Output, Stats, edit, lower};
 use std::borrow::Cow;
 
 /// Optimises one module after another with the same [`Options`], reusing its buffers.
@@ -71,10 +71,8 @@ impl From<passes::Error> for Fault {
 
 impl Fault {
     pub(crate) fn place(self, module: &Module, input: Option<&Input>) -> Error {
-        let place = input.map_or_else(
-            || Place::of(module, self.value),
-            |input| input.place_of(module, self.value),
-        );
+        let place = input.and_then(|input| input.place_of(self.value));
+        let place = place.unwrap_or_else(|| Place::of(module, self.value));
         Error::new(self.kind, self.message).at(place)
     }
 }
@@ -250,7 +248,7 @@ fn recheck(options: &Options, module: &Module) -> Result<(), Fault> {
     let validation = crate::Validation { skip: false, ..options.validation };
     validation.check(module).map_err(|error| Fault {
         kind: ErrorKind::Internal,
-        value: error.value,
+        value: Value::NONE,
         message: format!("the module is invalid after a pass: {}", error.message),
     })
 }

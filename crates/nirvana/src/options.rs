@@ -1,7 +1,7 @@
 //! What an [`Optimizer`](crate::Optimizer) is to do.
 
 use crate::{Environment, SpecValue};
-use nirvana_ir::{Module, VerifyError};
+use nirvana_ir::{Module, Rules, VerifyError};
 use nirvana_passes::{Goal, Output, Pass, Target};
 
 /// The steps to run and the settings that all of them obey. The default validates and changes
@@ -48,7 +48,7 @@ pub enum Step {
     /// One pass, with all three `preserve` options set.
     PassKeepingInterface(Pass),
     /// Only passes the module through the IR, which leaves ids dense, constants unique and
-    /// decorations ungrouped.
+    /// in use, and decorations ungrouped.
     Rewrite,
     /// Sets the defaults of specialization constants, and leaves them open.
     SetSpecDefaults(Vec<(u32, SpecValue)>),
@@ -64,12 +64,9 @@ pub enum Step {
 pub struct Validation {
     /// Checks only what reading the module takes. Invalid input may then give invalid output.
     pub skip: bool,
-    /// Allows what HLSL front ends emit before legalisation.
-    pub before_hlsl_legalization: bool,
-    /// Allows pointers in variables and as results.
-    pub relax_logical_pointer: bool,
-    /// Allows a store of one struct to another with the same layout.
-    pub relax_struct_store: bool,
+    /// Allows what HLSL front ends emit before legalisation: pointers of the wrong storage class,
+    /// and one struct in place of another of the same shape.
+    pub relaxed: bool,
 }
 
 impl Validation {
@@ -77,8 +74,7 @@ impl Validation {
         if self.skip {
             return Ok(());
         }
-        let _ = module;
-        Ok(())
+        nirvana_ir::verify_with(module, Rules { relaxed: self.relaxed })
     }
 }
 

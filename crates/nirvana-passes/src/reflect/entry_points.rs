@@ -15,6 +15,8 @@ pub struct EntryPoint {
     /// Indices into [`Reflection::inputs`](super::Reflection::inputs).
     pub inputs: Vec<usize>,
     pub outputs: Vec<usize>,
+    /// Indices into the descriptors. Only from SPIR-V 1.4 does an entry point list its own.
+    pub descriptors: Option<Vec<usize>>,
     /// A kernel's parameters.
     pub parameters: Vec<TypeInfo>,
 }
@@ -56,7 +58,7 @@ impl Size {
 pub(super) fn describe(
     module: &Module,
     structs: &mut Structs,
-    positions: &Table<Value, u32>,
+    positions: &Table<Value, Option<usize>>,
 ) -> Vec<EntryPoint> {
     // A constant that is this built-in overrides every entry point's execution mode.
     let is_size = |&&value: &&Value| {
@@ -66,9 +68,10 @@ pub(super) fn describe(
     let declared = module.globals.iter().chain(&module.pinned).find(is_size);
     let declared = declared.and_then(|&value| sizes(module, module.args(value)));
     let describe = |entry: &nirvana_ir::EntryPoint| {
-        let listed = |mode| {
-            let variables = entry.interface.iter().filter(|&&value| module.mode(value) == mode);
-            variables.map(|&value| positions[value] as usize).collect()
+        let listed = |modes: Modes| {
+            let variables =
+                entry.interface.iter().filter(|&&value| module.mode(value).intersects(modes));
+            variables.filter_map(|&value| positions[value]).collect()
         };
         let function = &module[entry.function];
         use execution_model::*;
@@ -87,6 +90,8 @@ pub(super) fn describe(
                 .or_else(|| local_size(module, entry.function)),
             inputs: listed(Modes::INPUT),
             outputs: listed(Modes::OUTPUT),
+            descriptors: (module.header.version >= 4)
+                .then(|| listed(!(Modes::INPUT | Modes::OUTPUT))),
             parameters: module
                 .params(function.entry)
                 .iter()

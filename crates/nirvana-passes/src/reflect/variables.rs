@@ -73,12 +73,12 @@ pub struct Capture {
     pub stream: u32,
 }
 
-/// Returns the index of each input and output in its list.
+/// Returns the index of each input, output and descriptor in its list.
 pub(super) fn describe(
     module: &Module,
     structs: &mut Structs,
     out: &mut Reflection,
-) -> Table<Value, u32> {
+) -> Table<Value, Option<usize>> {
     let mut positions = Table::default();
     for &global in &module.globals {
         let name =
@@ -109,12 +109,13 @@ pub(super) fn describe(
                 add_captures(&interface, &variable, structs, &mut out.transform_feedback);
             }
             let list = if is_output { &mut out.outputs } else { &mut out.inputs };
-            positions[global] = list.len() as u32;
+            positions[global] = Some(list.len());
             list.push(interface);
         } else if variable.mode == Modes::PUSH_CONSTANT {
             out.push_constants.push(PushConstants { name, ty: structs.describe(variable.ty) });
         } else if let Some(binding) = variable.binding {
             let format = variable.image_format.filter(|&format| format != 0);
+            positions[global] = Some(out.descriptors.len());
             out.descriptors.push(Descriptor {
                 name,
                 ty: structs.describe(variable.ty),

@@ -19,7 +19,7 @@ pub(super) fn step(options: &mut Options, step: Step) -> Outcome {
 }
 
 pub(super) fn legalize_hlsl(options: &mut Options, _: &str) -> Outcome {
-    options.validation.before_hlsl_legalization = true;
+    options.validation.relaxed = true;
     step(options, Step::LegalizeHlsl)
 }
 
