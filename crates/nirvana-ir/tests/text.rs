@@ -97,6 +97,16 @@ fn deep_types_and_constants_print_in_linear_space() {
 }
 
 #[test]
+fn a_cycle_of_types_can_be_entered_anywhere() {
+    let types =
+        "nirvana 1\ntype $A = struct { array<ptr<Generic, $B>, 2> }\ntype $B = struct { $A }";
+    for ty in ["$A", "$B", "ptr<Generic, $B>", "array<ptr<Generic, $B>, 2>"] {
+        let text = printed(&format!("{types}\nfn @f(%x: {ty})"));
+        assert!(text.contains("array<ptr<Generic, $B>, 2>") && !text.contains("void"), "{text}");
+    }
+}
+
+#[test]
 fn errors_name_the_place_and_the_cause() {
     let cases = [
         ("", "line 1, column 1: expected the version line `nirvana 1`, found the end of the text"),

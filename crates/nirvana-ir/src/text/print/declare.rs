@@ -89,7 +89,9 @@ impl<'m> Printer<'m> {
             let parts = match item {
                 Item::Type(ty) if is_ready => {
                     open_types -= 1;
-                    self.spell_type(ty);
+                    if !self.is_spelled(ty) {
+                        self.spell_type(ty);
+                    }
                     continue;
                 }
                 Item::Value(value) if is_ready => {
@@ -106,7 +108,14 @@ impl<'m> Printer<'m> {
                     open_types += 1;
                     parts
                 }
-                Item::Type(_) => continue,
+                Item::Type(ty) => {
+                    // The cycle began at a pointer, which has to be spelled ahead of its pointee.
+                    let pointee = self.module.types.pointee(ty).filter(|_| !self.is_spelled(ty));
+                    if pointee.is_some_and(|pointee| self.promise(pointee)) {
+                        self.spell_type(ty);
+                    }
+                    continue;
+                }
                 Item::Value(value) => {
                     let value = self.module.resolve(value);
                     self.used[value] = true;
@@ -127,6 +136,10 @@ impl<'m> Printer<'m> {
 
     fn is_declared(&self, ty: Type) -> bool {
         !matches!(self.module.types.kind(ty), TypeKind::Void | TypeKind::Numeric)
+    }
+
+    fn is_spelled(&self, ty: Type) -> bool {
+        matches!(self.types[ty], Spelling::Inline(_) | Spelling::Named(_))
     }
 
     fn open_type(&mut self, ty: Type) -> bool {
