@@ -27,7 +27,7 @@ mod tables {
 pub use fold::fold;
 
 use crate::Context;
-use float_mode::FloatMode;
+pub(crate) use float_mode::FloatMode;
 use instance::Instance;
 use nirvana_ir::{Builder, Flags, Module, Table, Value};
 use nirvana_rules::Needs;
