@@ -3,7 +3,10 @@
 //! [`Instruction`] and [`Program`] are plain data. Around them:
 //!
 //! - [`binary`] encodes, decodes and compacts;
-//! - [`send`] builds and explains message descriptors.
+//! - [`text`] parses and prints assembly;
+//! - [`send`] builds and explains message descriptors;
+//! - [`validate`] says what is illegal, and why;
+//! - [`swsb`] checks and sets Gen12's dependency annotations.
 //!
 //! ```
 //! use nirvana_eu::{Destination, Generation, Instruction, Opcode, Place, Program, Source, Type};
@@ -19,7 +22,11 @@
 //! ```
 
 pub mod binary;
+pub mod flow;
 mod isa;
 pub mod send;
+pub mod swsb;
+pub mod text;
+pub mod validate;
 
 pub use isa::*;

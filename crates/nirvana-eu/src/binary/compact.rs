@@ -37,9 +37,18 @@ fn widen(generation: Generation, type_code: u64, short: u32) -> u32 {
     }
 }
 
+/// `None` if there is no such compacted form, or its reserved bits are set.
 pub fn expand(generation: Generation, compact: u64) -> Option<u128> {
     let compact = u128::from(compact);
     let form = form(generation, compact)?;
+    let fields = form
+        .copies
+        .iter()
+        .map(|(short, _)| short)
+        .chain(form.tables.iter().map(|table| &table.index));
+    if fields.fold(compact & !layout::COMPACTED.mask, |rest, field| rest & !field.mask) != 0 {
+        return None;
+    }
     let copied = form.copies.iter().map(|(short, long)| long.place(short.get(compact)));
     let indexed = form.tables.iter().map(|t| t.fields.place(t.rows[t.index.get(compact) as usize]));
     let bits = copied.chain(indexed).fold(0, |bits, part| bits | part);

@@ -232,15 +232,11 @@ impl Encoder<'_> {
             (_, true) => Err(what),
             (true, false) => {
                 let verticals = shape.layout.ternary_vertical_strides;
-                let as_given = fields.vertical.exists()
-                    && region == Region::ternary(region.vertical, region.horizontal)
-                    && verticals.contains(&Some(region.vertical));
-                let (vertical, horizontal) = match region.stride() {
-                    _ if as_given => (region.vertical, region.horizontal),
-                    Some(0) => (0, 0),
-                    Some(stride) => (if fields.vertical.exists() { 8 } else { 0 }, stride),
-                    None => return Err(what),
-                };
+                let index = slot as usize - Slot::Source0 as usize;
+                let (vertical, horizontal) = ternary::strides(shape.generation, index, region);
+                if region.stride().is_none() && region != Region::ternary(vertical, horizontal) {
+                    return Err(what);
+                }
                 bits.put_one_of(&fields.vertical, verticals, vertical, what)?;
                 bits.put_one_of(&fields.horizontal, values::HORIZONTAL_STRIDES, horizontal, what)
             }

@@ -11,6 +11,8 @@ mod ternary;
 mod values;
 pub mod zebin;
 
+pub(crate) use ternary::strides as ternary_strides;
+
 use crate::isa::{Format, Generation, Instruction, Opcode, Options, Program, Slot, Target};
 
 /// Something for which a generation's formats have no bits.
@@ -28,7 +30,7 @@ pub enum Undecodable {
     Truncated,
     #[error("there is no operation {0:#04x}")]
     Opcode(u8),
-    #[error("operation {0:#04x} has no compacted form")]
+    #[error("operation {0:#04x} has no such compacted form")]
     Compacted(u8),
     #[error("{}the {field} field has a reserved value", prefix(*slot))]
     Reserved { slot: Slot, field: &'static str },
@@ -163,6 +165,7 @@ impl Program {
     /// Marks every instruction that has an 8-byte form as compacted. Branches are left alone, so
     /// that no size depends on a distance.
     pub fn compact(&mut self, generation: Generation) {
+        self.label_targets();
         for instruction in &mut self.instructions {
             let worthwhile = !matches!(
                 instruction.opcode.format(),

@@ -222,7 +222,7 @@ impl Shape {
                 }
                 Opcode::Call | Opcode::Calla => to_dword | immediate(&src[1]) | row(2, 1),
                 Opcode::Ret => immediate(&src[0]) | row(2, 1),
-                _ => to_dword | immediate(&src[0]),
+                _ => immediate(&src[0]),
             }
     }
 

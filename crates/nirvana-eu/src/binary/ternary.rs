@@ -3,10 +3,12 @@
 //! Nearly all of them use plain regions, so they are shown as later generations would write them:
 //! a replicated source is a scalar, and four channels masked down to one are a single channel.
 
-use super::Unencodable;
 use super::field::code_of;
 use super::values::ALIGN1_PREDICATES;
-use crate::isa::{Destination, Instruction, Options, Place, Region, Register, Slot, Swizzle, Type};
+use super::{Unencodable, layout};
+use crate::isa::{
+    Destination, Generation, Instruction, Options, Place, Region, Register, Slot, Swizzle, Type,
+};
 
 /// An Align16 source that is not replicated.
 pub const ROWS_OF_FOUR: Region = Region::new(4, 4, 1);
@@ -78,4 +80,16 @@ pub fn from_align16(original: &Instruction) -> Option<Instruction> {
         }
     }
     (to_align16(plain).ok()? == *original).then_some(plain)
+}
+
+/// The `<vertical; horizontal>` that stands for a region on a source of a three-source instruction.
+pub fn strides(generation: Generation, index: usize, region: Region) -> (u8, u8) {
+    let Region { vertical, horizontal, .. } = region;
+    let as_given = index < 2
+        && region == Region::ternary(vertical, horizontal)
+        && layout::of(generation).ternary_vertical_strides.contains(&Some(vertical));
+    match region.stride() {
+        Some(stride) if !as_given => (if index < 2 && stride != 0 { 8 } else { 0 }, stride),
+        _ => (vertical, horizontal),
+    }
 }

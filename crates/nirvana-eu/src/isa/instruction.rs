@@ -167,9 +167,15 @@ impl Instruction {
     }
 
     /// Whether F and HF meet among the operands. A send or an instruction without a destination
-    /// is never mixed.
+    /// is never mixed. With three sources HF is the only way to write a float constant, and such
+    /// an immediate does not count.
     pub fn is_mixed_float(&self) -> bool {
-        let occurs = |ty| self.dst.ty == ty || self.sources().iter().any(|source| source.ty == ty);
+        let counts = |source: &&Source| {
+            self.opcode.format() != Format::Ternary || !source.place.is_immediate()
+        };
+        let occurs = |ty| {
+            self.dst.ty == ty || self.sources().iter().filter(counts).any(|source| source.ty == ty)
+        };
         matches!(self.opcode.format(), Format::Unary | Format::Binary | Format::Ternary)
             && occurs(Type::HF)
             && occurs(Type::F)

@@ -75,6 +75,10 @@ impl Place {
         self.is(File::Null)
     }
 
+    pub fn is_architecture(self) -> bool {
+        self.direct().is_some_and(|register| register.file != File::General)
+    }
+
     pub const fn is_immediate(self) -> bool {
         matches!(self, Self::Immediate(_))
     }

@@ -1,0 +1,63 @@
+//! Gen12's software scoreboard: the hardware does not track dependencies through the general
+//! registers, so each instruction says what it waits for.
+//!
+//! [`Scoreboard`] is the one model of what is still in flight. [`missing`] runs it over every path
+//! of a program to find what is not waited for, and [`annotate`] to add the waits.
+
+mod access;
+mod annotate;
+mod scoreboard;
+
+pub use access::{Access, Doubt, Unit, accesses};
+pub use annotate::annotate;
+pub use scoreboard::{Hazard, HazardKind, IN_ORDER_WINDOW, Scoreboard, Wait, waits};
+
+use crate::flow;
+use crate::isa::Program;
+use std::collections::BTreeSet;
+
+/// Each instruction, by index, that may run before something that it depends on has finished.
+pub fn missing(program: &Program) -> Vec<(usize, Hazard)> {
+    let accesses = accesses(program, Doubt::Least);
+    let step = |scoreboard: &mut Scoreboard, index: usize| {
+        scoreboard.execute(&program.instructions[index], &accesses[index], index)
+    };
+    let hazards = along_all_paths(program, Doubt::Least, step).into_iter().enumerate();
+    hazards.filter_map(|(index, hazard)| Some((index, hazard?))).collect()
+}
+
+/// What `step` says of each instruction, given everything that may be in flight before it.
+fn along_all_paths<T: Clone + Default>(
+    program: &Program,
+    doubt: Doubt,
+    mut step: impl FnMut(&mut Scoreboard, usize) -> T,
+) -> Vec<T> {
+    let starts = flow::block_starts(program);
+    let blocks = starts.len() - 1;
+    let mut results = vec![T::default(); program.instructions.len()];
+    // What may be in flight on entry only ever grows, and is bounded, so this ends.
+    let mut entries = vec![Scoreboard::default(); blocks];
+    let mut stale: BTreeSet<usize> = (0..blocks).collect();
+    let mut next = 0;
+    while let Some(&block) = stale.range(next..).next().or(stale.first()) {
+        stale.remove(&block);
+        next = block + 1;
+        let mut scoreboard = entries[block].clone();
+        for (index, result) in (starts[block]..).zip(&mut results[starts[block]..starts[next]]) {
+            *result = step(&mut scoreboard, index);
+        }
+        let last = starts[next] - 1;
+        let others = flow::successors(program, last).filter(|_| doubt == Doubt::Most);
+        // The jump comes after the fall-through, so marking it does not affect that.
+        for successor in flow::channel_successors(program, last).chain(others) {
+            if doubt == Doubt::Least && successor > last + 1 {
+                scoreboard.jump_forward();
+            }
+            let successor = starts.partition_point(|&start| start < successor);
+            if successor < blocks && entries[successor].merge(&scoreboard) {
+                stale.insert(successor);
+            }
+        }
+    }
+    results
+}
