@@ -1,9 +1,10 @@
 //! The order of the lowerings that a target asks for.
 
 use super::emit::{Term, Walk};
+use super::remove::remove_features;
 use super::{bit_size, constant_division, conversions, discard, int64, multiply_add};
 use super::{operations, phis, scalars};
-use crate::target::{Int64Classes, MultiplyAdd, Target};
+use crate::target::{Features, Int64Classes, MultiplyAdd, Target};
 use crate::{Context, Error, Output};
 use nirvana_ir::{Module, Op, Type};
 
@@ -12,13 +13,16 @@ use nirvana_ir::{Module, Op, Type};
 ///
 /// Vectors are split only for a back end, as that makes SPIR-V bigger and no faster.
 pub fn for_target(module: &mut Module, cx: &mut Context) -> Result<bool, Error> {
-    if cx.options.target == (Target { assume: cx.options.target.assume, ..Target::default() }) {
+    let unchanging = &Target { assume: cx.options.target.assume, ..Target::default() };
+    if cx.options.target == *unchanging {
         return Ok(false);
     }
     let mut target = cx.options.target.clone();
     target.scalar &= cx.options.output == Output::Ir;
     let mut changed = !target.conditional_discard && discard::to_branches(module);
-    changed |= arithmetic(module, &target);
+    changed |= !target.remove.is_empty() && remove_features(module, target.remove)?;
+    target.remove = Features::empty();
+    changed |= target != *unchanging && arithmetic(module, &target);
     changed |= target.scalar && phis::split_vectors(module);
     changed |= target.split_phis64 && phis::split_64_bits(module);
     let fuses = target.multiply_add == MultiplyAdd::Fuse && !cx.options.exact_float;
@@ -34,7 +38,7 @@ pub fn arithmetic(module: &mut Module, target: &Target) -> bool {
 }
 
 /// Widths come first: the expansions that they fall back on must not lead back to them.
-fn lower<'e>(inst: Term<'e>, target: &Target) -> Option<Term<'e>> {
+pub fn lower<'e>(inst: Term<'e>, target: &Target) -> Option<Term<'e>> {
     let op = inst.op();
     let width = |ty: Type| match ty {
         _ if ty.bits() < 32 && target.remove.removes_arithmetic(ty) => 32,

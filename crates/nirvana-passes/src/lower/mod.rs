@@ -8,20 +8,26 @@ mod emit;
 mod encodable;
 mod for_target;
 mod int64;
+mod layout;
 mod multiply_add;
 mod operations;
 mod phis;
+mod preamble;
+mod remove;
 mod scalars;
 
 pub use bit_size::widen;
 pub use encodable::for_spirv;
 pub use for_target::for_target;
+pub use layout::{Offsets, Size, SizeOf, explicit_layout};
 pub use operations::lowerable_operations;
+pub use preamble::{Preamble, PreambleSlot, preamble};
 
 use crate::Pass;
-use crate::target::{Int64Classes, Target};
+use crate::target::{Features, Int64Classes, Target};
 use emit::Walk;
 use for_target::arithmetic;
+use nirvana_ir::Modes;
 use nirvana_ir::analysis::Keeps;
 
 pub const PASSES: &[Pass] = &[
@@ -36,6 +42,22 @@ pub const PASSES: &[Pass] = &[
         summary: "Rewrite the operations that SPIR-V cannot encode",
         keeps: Keeps::empty(),
         run: for_spirv,
+    },
+    Pass {
+        name: "lower-types",
+        summary: "Remove 64-bit integers and all 8-bit and 16-bit types",
+        keeps: Keeps::empty(),
+        run: |module, _| remove::remove_features(module, Features::all()),
+    },
+    Pass {
+        name: "lower-explicit-layout",
+        summary: "Address buffers, shared memory and variables by byte offsets",
+        keeps: Keeps::CONTROL_FLOW,
+        run: |module, _| {
+            let modes = Modes::all() - Modes::INPUT - Modes::OUTPUT - Modes::IMAGE - Modes::OTHER;
+            let size_of = if module.header.is_kernel() { Size::opencl } else { Size::natural };
+            explicit_layout(module, modes, &size_of).map(|_| true)
+        },
     },
     Pass {
         name: "lower-int64",

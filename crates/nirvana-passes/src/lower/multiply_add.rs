@@ -19,7 +19,8 @@ pub fn fuse(module: &mut Module) -> bool {
         let is_product = |x: Term| x.op() == Op::FMul && uses[x.value] == 1 && may_contract(x);
         let at = (0..2).find(|&at| is_product(inst.arg(at)))?;
         let ([x, y], z) = (inst.arg(at).args(), inst.arg(1 - at));
-        inst.builder().flags |= inst.flags() & inst.arg(at).flags() & Flags::RELAXED;
+        let relaxed = inst.flags() & inst.arg(at).flags() & Flags::RELAXED;
+        inst.builder().flags |= relaxed;
         let args = match (inst.op(), at) {
             (Op::FSub, 0) => [x, y, -z],
             (Op::FSub, _) => [-x, y, z],

@@ -64,7 +64,7 @@ bitflags::bitflags! {
 
 impl Features {
     /// The feature that provides a scalar or vector type, if it needs one.
-    fn of(ty: Type) -> Self {
+    pub fn of(ty: Type) -> Self {
         match ty.lane() {
             Type::U64 | Type::I64 => Self::INT64,
             Type::U16 | Type::I16 => Self::INT16,

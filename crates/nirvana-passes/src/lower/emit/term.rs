@@ -114,10 +114,12 @@ impl<'e> Term<'e> {
     /// This instruction again, with its flags and decorations, on other operands.
     pub fn again(self, ty: Type, args: &[Self]) -> Self {
         self.build(|b| {
-            let (copy, block) = (b.duplicate(self.value, |arg| arg), b.block());
-            b.set_args(copy, &values(args));
-            b[copy].ty = ty;
-            b.place(copy, block, self.value);
+            let (old, notes) = (b[self.value], b.notes_of(self.value));
+            let copy = b.emit(old.op, ty, &values(args), old.imm);
+            b[copy].flags = old.flags - Flags::MARKED;
+            if old.flags.contains(Flags::DECORATED) {
+                b.set_notes(copy, notes);
+            }
             copy
         })
     }
@@ -226,6 +228,11 @@ impl<'e> Term<'e> {
             return self.build(|b| b.const_composite(ty, &parts));
         }
         self.build(|b| b.construct(ty, &parts))
+    }
+
+    /// A pointer to a part of what this one points to.
+    pub fn chain(self, indices: &[Self]) -> Self {
+        self.build(|b| b.chain(self.value, &values(indices)))
     }
 
     /// The type of a struct of two members.

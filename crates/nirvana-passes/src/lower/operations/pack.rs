@@ -63,7 +63,7 @@ fn half_bits(x: Term) -> Term {
     let steps = size.nmin(LEAST_NORMAL_HALF) * LEAST_HALF.recip();
     let subnormal = steps.round_even().convert(Op::F2U, Type::U32);
     let finite = magnitude.ult(REBIAS + (1 << 23)).select(subnormal, normal);
-    magnitude.ult(0x7f80_0001).select(finite, 0x7e00) | ((bits >> 16) & 0x8000)
+    magnitude.ult(0x7f80_0001).select(finite | ((bits >> 16) & 0x8000), 0x7e00)
 }
 
 fn half_value(bits: Term) -> Term {

@@ -1,0 +1,55 @@
+//! Takes 64-bit integers and narrow types out of a Vulkan module, with their capabilities.
+//!
+//! 1. [`buffers`] turns each buffer that the new types cannot describe into an array of words.
+//! 2. Arithmetic is lowered, and [`prepare`] leaves values that are only moved and converted.
+//! 3. [`retype`] gives those values 32-bit types.
+
+mod buffers;
+mod capabilities;
+mod prepare;
+mod retype;
+mod types;
+mod word_access;
+mod words;
+
+use super::emit::Walk;
+use super::{for_target, int64};
+use crate::Error;
+use crate::target::{Features, Int64Classes, Target};
+use nirvana_ir::spv::capability;
+use nirvana_ir::{Module, Value};
+use retype::Reach;
+
+/// On an error, the module is left half rewritten.
+pub fn remove_features(module: &mut Module, asked: Features) -> Result<bool, Error> {
+    let mut remove = asked & types::features_in_use(module);
+    if remove.is_empty() {
+        return capabilities::remove(module, asked);
+    }
+    if module.header.is_kernel() {
+        let message =
+            "types cannot be removed from an OpenCL kernel, whose memory has no explicit layout";
+        return Err(Error::at(Value::NONE, message));
+    }
+    types::narrow_array_lengths(module, remove);
+    // Device addresses are computed in 64 bits, which the module may not have asked for.
+    if buffers::to_words(module, remove)? && !module.header.has(capability::Int64) {
+        remove |= Features::INT64;
+    }
+    let mut target = Target { remove, ..Target::default() };
+    if remove.contains(Features::INT64) {
+        target.lower_int64 = Int64Classes::all();
+        int64::outline_scans(module);
+    }
+    Walk::default().run(module, |inst| {
+        for_target::lower(inst, &target).or_else(|| prepare::lower(inst, remove))
+    });
+    retype::retype(module, remove, Reach::Everywhere)?;
+    retype::retype(module, remove, Reach::OutsideMemory)?;
+    capabilities::remove(module, asked)?;
+    Ok(true)
+}
+
+fn refusal(value: Value, what: impl std::fmt::Display) -> Error {
+    Error::at(value, format!("cannot lower {what}"))
+}
