@@ -292,6 +292,23 @@ impl Types {
         }
     }
 
+    pub(crate) fn substitute(&mut self, map: impl Fn(Type) -> Type) {
+        self.lists.iter_mut().for_each(|ty| *ty = map(*ty));
+        let substituted = |mut kind: TypeKind| {
+            if let TypeKind::Array { element: inner, .. }
+            | TypeKind::RuntimeArray { element: inner, .. }
+            | TypeKind::Pointer { pointee: inner, .. }
+            | TypeKind::Function { result: inner, .. } = &mut kind
+            {
+                *inner = map(*inner);
+            }
+            kind
+        };
+        self.declared.iter_mut().for_each(|declared| declared.kind = substituted(declared.kind));
+        self.interned =
+            self.interned.drain().map(|(kind, ty)| (substituted(kind), map(ty))).collect();
+    }
+
     fn declared_mut(&mut self, ty: Type) -> &mut Declared {
         &mut self.declared[(ty.0 - FIRST_DECLARED) as usize]
     }

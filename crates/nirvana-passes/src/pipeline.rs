@@ -1,7 +1,7 @@
 //! The order of the passes behind `-O` and `-Os`.
 
 use crate::opt::{self, Uses};
-use crate::{Context, Error};
+use crate::{Context, Error, Goal};
 use nirvana_ir::Module;
 
 /// Nested loops unroll one level a round; little else needs more than three.
@@ -37,6 +37,23 @@ pub fn optimize(m: &mut Module, cx: &mut Context) -> Result<(), Error> {
         );
         uses = swept.uses;
         again |= swept.trimmed;
+        if round == 0
+            && cx.run_as(
+                &opt::VECTORIZE,
+                m,
+                |m, cx| opt::vectorize(m, cx, &mut uses),
+                |&changed| changed,
+            )
+        {
+            uses = cx
+                .run_as(
+                    &opt::DEAD_CODE,
+                    m,
+                    |m, _| opt::remove_dead_code(m),
+                    |outcome| outcome.changed,
+                )
+                .uses;
+        }
         if has_branches(m) {
             again |= reshape(m, cx, round + 1 < MAX_ROUNDS, &mut growth)?;
         }
@@ -49,6 +66,10 @@ pub fn optimize(m: &mut Module, cx: &mut Context) -> Result<(), Error> {
         cx.run(&opt::SINK, m)?;
     }
     cx.run(&opt::DEAD_DECLARATIONS, m)?;
+    if cx.options.goal == Goal::Size {
+        cx.run(&opt::DEAD_MEMBERS, m)?;
+        cx.run(&opt::MERGE_TYPES, m)?;
+    }
     Ok(())
 }
 
@@ -68,7 +89,9 @@ fn reshape(
     growth: &mut usize,
 ) -> Result<bool, Error> {
     cx.run(&opt::SPECULATE, m)?;
-    let mut changed = cx.run(&opt::FLATTEN, m)?;
+    let mut changed = cx.run(&opt::SPLIT_PARAMS, m)?;
+    changed |= cx.run(&opt::NARROW_SWITCHES, m)?;
+    changed |= cx.run(&opt::FLATTEN, m)?;
     changed |= cx.run(&opt::CLEAN_CFG, m)?;
     if m.cfg().has_cycles() {
         changed |= cx.run(&opt::DEAD_LOOPS, m)?;

@@ -121,6 +121,18 @@ impl Module {
         self[self[func].entry].last().is_some()
     }
 
+    /// Puts `map(ty)` wherever a value, function or type has `ty`. The two must be alike.
+    pub fn substitute_types(&mut self, map: impl Fn(Type) -> Type) {
+        for inst in &mut self.insts {
+            inst.ty = map(inst.ty);
+            if inst.op == crate::Op::TypeRef {
+                inst.imm = map(Type(inst.imm as u32)).0.into();
+            }
+        }
+        self.functions.iter_mut().for_each(|function| function.result = map(function.result));
+        self.types.substitute(map);
+    }
+
     /// The sizes that tables over values, blocks and functions need.
     #[inline]
     pub fn value_bound(&self) -> usize {

@@ -11,7 +11,7 @@ handles! {
 }
 
 /// What a note is. The numbers are those of [`spv::decoration`](crate::spv::decoration).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum NoteKind {
     Name,
     Decoration(u32),

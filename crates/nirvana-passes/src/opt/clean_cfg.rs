@@ -91,6 +91,9 @@ impl Graph {
         {
             merge = Merge::None;
         }
+        if let Some(earlier) = self.earlier_merge(m, header, merge) {
+            merge = Merge::If(earlier);
+        }
         for block in [merge.block(), merge.continuing()].into_iter().filter_map(Block::some) {
             self.owners[block] = header;
         }
@@ -98,6 +101,17 @@ impl Graph {
             m.set_merge(header, merge);
             self.changed = true;
         }
+    }
+
+    /// If only one arm of an `if` goes on to its merge block, the arm can come after the `if`.
+    fn earlier_merge(&self, m: &Module, header: Block, merge: Merge) -> Option<Block> {
+        let (Merge::If(merge), [_, _]) = (merge, m.edges(header)) else { return None };
+        let end = self.forward_preds(merge).next()?.block;
+        let mut arms = m.edges(header).iter().map(|edge| edge.target);
+        let arm = arms.find(|&arm| self.cfg.dominates(arm, end) && self.cfg.idom(arm) == header)?;
+        let is_plain =
+            self.preds[arm] == 1 && self.owners[arm].is_none() && !m[arm].merge().is_loop();
+        (is_plain && self.is_straight(m, header, merge)).then_some(arm)
     }
 
     fn forward_preds(&self, block: Block) -> impl Iterator<Item = &nirvana_ir::analysis::Pred> {

@@ -37,6 +37,11 @@ impl Uses {
         self.counts[value] == 1
     }
 
+    /// Notes that nothing uses a value any more.
+    pub fn forget(&mut self, value: Value) {
+        self.counts[value] = 0;
+    }
+
     /// Accounts for `new` taking the place of `old`, and for the values made since `bound`.
     #[inline]
     pub fn transfer(&mut self, m: &Module, old: Value, new: Value, bound: usize) {

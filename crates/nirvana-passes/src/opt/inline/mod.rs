@@ -14,6 +14,7 @@ use locations::InlinedAt;
 use nirvana_ir::analysis::{Cfg, Constructs};
 use nirvana_ir::spv::{decoration, function_control, function_parameter_attribute};
 use nirvana_ir::{Block, Edge, Func, Module, Op, Props, Table, Type, Value, Values};
+pub use returns::merge_returns;
 
 /// SPIR-V's limit on the nesting of constructs.
 const MAX_DEPTH: u32 = 1023;

@@ -8,6 +8,12 @@ use nirvana_ir::analysis::{Cfg, Constructs};
 use nirvana_ir::{Block, Edge, Func, Merge, Module, Op, Type, Value, Values};
 use rustc_hash::FxHashMap;
 
+pub fn merge_returns(m: &mut Module) -> bool {
+    let (functions, blocks) = (m.functions().to_vec(), m.block_bound());
+    unify(m, &functions);
+    m.block_bound() != blocks
+}
+
 pub fn unify(m: &mut Module, functions: &[Func]) {
     let (cfg, constructs) = (m.cfg(), m.constructs());
     let mut flagged = Vec::new();

@@ -10,6 +10,8 @@ mod lanes;
 mod memory;
 mod numbering;
 
+pub(super) use lanes::{Lane, trace_lane};
+
 use super::Uses;
 use super::graph::forward;
 use crate::Context;
