@@ -90,9 +90,16 @@ impl<K: Handle, V: Clone> Table<K, V> {
     }
 
     #[cold]
-    fn grow(&mut self, index: usize) {
+    fn grow(&mut self, index: usize) -> &mut V {
         assert!(index != u32::MAX as usize, "the absent handle has no entry");
-        self.items.resize(index + index / 4 + 16, self.default.clone());
+        self.items.resize(index + index / 4 + 64, self.default.clone());
+        &mut self.items[index]
+    }
+}
+
+impl<K, V: Default> FromIterator<V> for Table<K, V> {
+    fn from_iter<I: IntoIterator<Item = V>>(items: I) -> Self {
+        Self { items: items.into_iter().collect(), ..Self::default() }
     }
 }
 
@@ -108,10 +115,8 @@ impl<K: Handle, V> Index<K> for Table<K, V> {
 impl<K: Handle, V: Clone> IndexMut<K> for Table<K, V> {
     #[inline]
     fn index_mut(&mut self, key: K) -> &mut V {
-        if key.index() >= self.items.len() {
-            self.grow(key.index());
-        }
-        &mut self.items[key.index()]
+        let index = key.index();
+        if index < self.items.len() { &mut self.items[index] } else { self.grow(index) }
     }
 }
 
@@ -171,7 +176,7 @@ impl<T> List<T> {
 }
 
 impl<T: Copy> List<T> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add(pool: &mut Vec<T>, items: &[T]) -> Self {
         let start = pool.len();
         // Lists are short, and copying them here is cheaper than a call to `memcpy`.

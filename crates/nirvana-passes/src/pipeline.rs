@@ -1,7 +1,7 @@
 //! The order of the passes behind `-O` and `-Os`.
 
-use crate::opt::{self, Uses};
-use crate::{Context, Error, Goal};
+use crate::opt::{self, Promotion, Uses};
+use crate::{Context, Error, Goal, Pass};
 use nirvana_ir::Module;
 
 /// Nested loops unroll one level a round; little else needs more than three.
@@ -9,94 +9,119 @@ const MAX_ROUNDS: usize = 8;
 
 /// Optimises a module for the context's goal.
 pub fn optimize(m: &mut Module, cx: &mut Context) -> Result<(), Error> {
-    let mut growth = opt::growth_budget(m);
-    cx.run(&opt::INLINE, m)?;
-    let mut has_indexed_locals = promote_locals(m, cx).indexed;
-    cx.run(&opt::INVARIANCE, m)?;
+    let growth = opt::growth_budget(m);
+    Pipeline { m, cx, uses: Uses::default(), locals: Promotion::default(), growth, unrolled: false }
+        .run_all()
+}
 
-    let mut uses = Uses::default();
-    for round in 0..MAX_ROUNDS {
-        let simplified = cx.run_as(
-            &opt::SIMPLIFY,
-            m,
-            |m, cx| opt::simplify(m, cx, &mut uses),
-            |&changed| changed,
-        );
-        // Rules that need use counts get them only from the second round on.
-        let mut again = round == 0;
-        if has_indexed_locals && (simplified || round == 0) {
-            again |= cx.run(&opt::CONSTANT_TABLES, m)?;
-            let promoted = promote_locals(m, cx);
-            (again, has_indexed_locals) = (again | promoted.changed, promoted.indexed);
+/// What the passes tell one another, so that each runs only when it may have work.
+struct Pipeline<'a> {
+    m: &'a mut Module,
+    cx: &'a mut Context,
+    uses: Uses,
+    locals: Promotion,
+    growth: usize,
+    /// Whether the round before this one unrolled a loop.
+    unrolled: bool,
+}
+
+impl Pipeline<'_> {
+    fn run_all(&mut self) -> Result<(), Error> {
+        self.run(&opt::INLINE)?;
+        self.promote_locals();
+        self.run(&opt::INVARIANCE)?;
+        for round in 0..MAX_ROUNDS {
+            // Rules that need use counts get them only from the second round on.
+            if !self.round(round)? && round > 0 {
+                break;
+            }
         }
-        let swept = cx.run_as(
-            &opt::DEAD_CODE,
-            m,
-            |m, _| opt::remove_dead_code(m),
-            |outcome| outcome.changed,
-        );
-        uses = swept.uses;
-        again |= swept.trimmed;
-        if round == 0
-            && cx.run_as(
-                &opt::VECTORIZE,
-                m,
-                |m, cx| opt::vectorize(m, cx, &mut uses),
-                |&changed| changed,
-            )
+        if self.has_branches() {
+            self.run(&opt::HOIST)?;
+            self.run_counted(&opt::SINK, |m, _, uses| opt::sink(m, uses));
+        }
+        self.run(&opt::DEAD_DECLARATIONS)?;
+        if self.cx.options.goal == Goal::Size {
+            self.run(&opt::DEAD_MEMBERS)?;
+            self.run(&opt::MERGE_TYPES)?;
+        }
+        Ok(())
+    }
+
+    /// Returns whether another round may find more.
+    fn round(&mut self, round: usize) -> Result<bool, Error> {
+        let is_new_code = round == 0 || self.unrolled;
+        let mut again = false;
+        self.run_counted(&opt::SIMPLIFY, opt::simplify);
+        let made_tables =
+            is_new_code && self.locals.has_tables && self.run(&opt::CONSTANT_TABLES)?;
+        if made_tables
+            || (self.unrolled && self.locals.has_obstacles())
+            || self.locals.is_outdated(self.m)
         {
-            uses = cx
-                .run_as(
-                    &opt::DEAD_CODE,
-                    m,
-                    |m, _| opt::remove_dead_code(m),
-                    |outcome| outcome.changed,
-                )
-                .uses;
+            again |= self.promote_locals();
         }
-        if has_branches(m) {
-            again |= reshape(m, cx, round + 1 < MAX_ROUNDS, &mut growth)?;
+        again |= self.sweep();
+        if is_new_code && self.run_counted(&opt::VECTORIZE, opt::vectorize) {
+            self.sweep();
+            again = true;
         }
-        if !again {
-            break;
+        self.unrolled = false;
+        if self.has_branches() {
+            again |= self.reshape(round, is_new_code)?;
         }
+        Ok(again)
     }
-    if has_branches(m) {
-        cx.run(&opt::HOIST, m)?;
-        cx.run(&opt::SINK, m)?;
-    }
-    cx.run(&opt::DEAD_DECLARATIONS, m)?;
-    if cx.options.goal == Goal::Size {
-        cx.run(&opt::DEAD_MEMBERS, m)?;
-        cx.run(&opt::MERGE_TYPES, m)?;
-    }
-    Ok(())
-}
 
-fn promote_locals(m: &mut Module, cx: &mut Context) -> opt::Promotion {
-    cx.run_as(&opt::SSA, m, |m, _| opt::build_ssa(m, true), |outcome| outcome.changed)
-}
-
-fn has_branches(m: &Module) -> bool {
-    m.functions().iter().any(|&func| !m.edges(m[func].entry).is_empty())
-}
-
-/// The passes over control flow. Returns whether they changed it.
-fn reshape(
-    m: &mut Module,
-    cx: &mut Context,
-    may_unroll: bool,
-    growth: &mut usize,
-) -> Result<bool, Error> {
-    cx.run(&opt::SPECULATE, m)?;
-    let mut changed = cx.run(&opt::SPLIT_PARAMS, m)?;
-    changed |= cx.run(&opt::NARROW_SWITCHES, m)?;
-    changed |= cx.run(&opt::FLATTEN, m)?;
-    changed |= cx.run(&opt::CLEAN_CFG, m)?;
-    if m.cfg().has_cycles() {
-        changed |= cx.run(&opt::DEAD_LOOPS, m)?;
-        changed |= may_unroll
-            && cx.run_as(&opt::UNROLL, m, |m, cx| opt::unroll(m, cx, growth), |&changed| changed);
+    /// The passes over control flow. Returns whether they changed it.
+    fn reshape(&mut self, round: usize, is_new_code: bool) -> Result<bool, Error> {
+        if is_new_code {
+            self.run(&opt::SPECULATE)?;
+        }
+        let mut changed = self.run(&opt::SPLIT_PARAMS)?;
+        changed |= self.run(&opt::NARROW_SWITCHES)?;
+        changed |= self.run(&opt::FLATTEN)?;
+        changed |= self.run(&opt::CLEAN_CFG)?;
+        if self.m.cfg().has_cycles() {
+            changed |= round > 0 && self.run(&opt::DEAD_LOOPS)?;
+            let unroll = |m: &mut Module, cx: &mut Context| opt::unroll(m, cx, &mut self.growth);
+            self.unrolled = round + 1 < MAX_ROUNDS
+                && self.cx.run_as(&opt::UNROLL, self.m, unroll, |&changed| changed);
+        }
+        Ok(changed || self.unrolled)
     }
-    Ok(changed)
+
+    fn run(&mut self, pass: &Pass) -> Result<bool, Error> {
+        self.cx.run(pass, self.m)
+    }
+
+    fn run_counted(
+        &mut self,
+        pass: &Pass,
+        run: fn(&mut Module, &mut Context, &mut Uses) -> bool,
+    ) -> bool {
+        self.cx.run_as(pass, self.m, |m, cx| run(m, cx, &mut self.uses), |&changed| changed)
+    }
+
+    fn promote_locals(&mut self) -> bool {
+        self.locals =
+            self.cx.run_as(&opt::SSA, self.m, |m, _| opt::build_ssa(m, true), |done| done.changed);
+        self.locals.changed
+    }
+
+    /// Removes dead code and counts uses. Returns whether lanes were cut out.
+    fn sweep(&mut self) -> bool {
+        let swept = self.cx.run_as(
+            &opt::DEAD_CODE,
+            self.m,
+            |m, _| opt::remove_dead_code(m),
+            |done| done.changed,
+        );
+        self.uses = swept.uses;
+        swept.trimmed
+    }
+
+    fn has_branches(&self) -> bool {
+        self.m.functions().iter().any(|&func| !self.m.edges(self.m[func].entry).is_empty())
+    }
 }

@@ -73,7 +73,7 @@ impl Module {
             globals: Vec::with_capacity(small),
             types: Types::with_capacity(small),
             blocks: Vec::with_capacity(words / 32),
-            insts: Vec::with_capacity(words / 3),
+            insts: Vec::with_capacity(words / 3 + 64),
             operands: Vec::with_capacity(words * 2 / 3),
             edges: Vec::with_capacity(words / 24),
             words: Vec::with_capacity(words / 4),

@@ -148,7 +148,7 @@ impl Module {
     }
 
     /// Puts an instruction that is in no block before `before`, or with none, at the block's end.
-    #[inline]
+    #[inline(always)]
     pub fn place(&mut self, value: Value, block: Block, before: Value) {
         debug_assert!(self[value].block.is_none());
         let behind = if before.is_some() { &mut self[before].prev } else { &mut self[block].last };
@@ -164,7 +164,7 @@ impl Module {
     }
 
     /// Takes an instruction out of its block. Its debug marks stay, on the next one.
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, value: Value) {
         let inst = &mut self[value];
         let (prev, next, marked) = (inst.prev, inst.next, inst.flags.contains(Flags::MARKED));
@@ -207,11 +207,14 @@ impl Module {
     }
 
     /// Replaces the aliases in a list, and shortens their chains.
-    #[inline]
+    #[inline(always)]
     pub fn resolve_list(&mut self, list: List<Value>) {
         for slot in &mut self.operands[list.range()] {
-            if self.insts[slot.index()].op == Op::Alias {
-                *slot = shorten_aliases(&mut self.insts, *slot);
+            let inst = &self.insts[slot.index()];
+            if inst.op == Op::Alias {
+                let next = Value(inst.imm as u32);
+                let is_last = self.insts[next.index()].op != Op::Alias;
+                *slot = if is_last { next } else { shorten_aliases(&mut self.insts, *slot) };
             }
         }
     }
@@ -235,7 +238,7 @@ impl Module {
     }
 }
 
-#[inline]
+#[inline(never)]
 fn shorten_aliases(insts: &mut [Inst], start: Value) -> Value {
     let mut end = start;
     while insts[end.index()].op == Op::Alias {

@@ -6,9 +6,9 @@
 use super::Uses;
 use super::facts::has_effects;
 use nirvana_ir::analysis::Cfg;
-use nirvana_ir::{Flags, Module, Op, Props, Swizzle, Table, Value};
+use nirvana_ir::{Flags, Handle, Module, Op, Props, Swizzle, Table, Value};
 
-/// One bit for each lane. Any other type has the lowest.
+/// One bit for each lane. A value of any other type is needed if any bit is set.
 type Lanes = u16;
 const ALL: Lanes = Lanes::MAX;
 
@@ -19,6 +19,7 @@ struct Need {
     passed: bool,
     /// Its operands' uses have been counted.
     counted: bool,
+    uses: u32,
 }
 
 pub struct Outcome {
@@ -31,8 +32,7 @@ pub struct Outcome {
 pub fn remove_dead_code(m: &mut Module) -> Outcome {
     let cfg = m.cfg();
     let mut walk = Walk {
-        needs: Table::new(m.value_bound(), Need::default()),
-        counts: Table::new(m.value_bound(), 0),
+        needs: vec![Need::default(); m.value_bound()],
         late: Vec::new(),
         partial: Vec::new(),
         cfg: &cfg,
@@ -42,7 +42,7 @@ pub fn remove_dead_code(m: &mut Module) -> Outcome {
         let mut inst = m[block].last();
         while inst.is_some() {
             if has_effects(m, inst) {
-                walk.needs[inst].lanes = ALL;
+                walk.needs[inst.index()].lanes = ALL;
             }
             if !walk.visit(m, inst) {
                 unneeded.push(inst);
@@ -50,26 +50,28 @@ pub fn remove_dead_code(m: &mut Module) -> Outcome {
             inst = m[inst].prev();
         }
         for &param in m.params(block) {
-            walk.visit(m, param);
+            walk.revisit(m, param);
         }
         while let Some(value) = walk.late.pop() {
-            walk.visit(m, value);
+            walk.revisit(m, value);
         }
     }
 
-    let Walk { needs, mut counts, partial, .. } = walk;
+    let Walk { needs, partial, .. } = walk;
+    let mut counts: Table<Value, u32> = needs.iter().map(|need| need.uses).collect();
+    let lanes_of = |value: Value| needs[value.index()].lanes;
     let mut trimmed = false;
     for inst in partial {
-        trimmed |= trim(m, inst, &needs, &mut counts);
+        trimmed |= trim(m, inst, lanes_of(inst), &mut counts);
     }
     let mut changed = trimmed;
-    for inst in unneeded.into_iter().filter(|&inst| needs[inst].lanes == 0) {
+    for inst in unneeded.into_iter().filter(|&inst| lanes_of(inst) == 0) {
         m.remove(inst);
         changed = true;
     }
     for &block in cfg.blocks().iter().filter(|&&block| !cfg.preds(block).is_empty()) {
-        if m.params(block).iter().any(|&param| needs[param].lanes == 0) {
-            m.retain_params(block, cfg.incoming(block), |_, param| needs[param].lanes != 0);
+        if m.params(block).iter().any(|&param| lanes_of(param) == 0) {
+            m.retain_params(block, cfg.incoming(block), |_, param| lanes_of(param) != 0);
             changed = true;
         }
     }
@@ -78,8 +80,7 @@ pub fn remove_dead_code(m: &mut Module) -> Outcome {
 
 struct Walk<'a> {
     cfg: &'a Cfg,
-    needs: Table<Value, Need>,
-    counts: Table<Value, u32>,
+    needs: Vec<Need>,
     /// Values whose need grew, by way of a back edge, after the walk had passed them.
     late: Vec<Value>,
     /// Vectors that were assembled with some operand unneeded, when they were first met.
@@ -87,10 +88,10 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    #[inline]
+    #[inline(always)]
     fn need(&mut self, value: Value, lanes: Lanes, is_new_use: bool) {
-        self.counts[value] += u32::from(is_new_use);
-        let need = &mut self.needs[value];
+        let need = &mut self.needs[value.index()];
+        need.uses += u32::from(is_new_use);
         if lanes & !need.lanes != 0 {
             need.lanes |= lanes;
             if need.passed {
@@ -100,46 +101,59 @@ impl Walk<'_> {
     }
 
     /// Passes a value's need on to its operands. Returns whether it has any.
-    #[inline]
+    #[inline(always)]
     fn visit(&mut self, m: &Module, value: Value) -> bool {
-        let need = &mut self.needs[value];
+        let need = &mut self.needs[value.index()];
         need.passed = true;
         if need.lanes == 0 {
             return false;
         }
         let (lanes, is_new) = (need.lanes, !std::mem::replace(&mut need.counted, true));
         let (inst, args) = (&m[value], m.args(value));
-        match inst.op {
-            Op::Param => {
-                for pred in self.cfg.preds(inst.block()) {
-                    self.need(pred.args(m)[inst.imm as usize], lanes, is_new);
-                }
+        match (inst.op, args) {
+            (Op::Param, _) => self.visit_param(m, value, lanes, is_new),
+            (Op::Extract, &[whole]) if m.ty(whole).is_vector() => {
+                self.need(whole, 1 << inst.imm, is_new)
             }
-            Op::Extract if inst.ty.is_scalar() && m.ty(args[0]).is_vector() => {
-                self.need(args[0], 1 << inst.imm, is_new)
+            (Op::Shuffle | Op::Insert | Op::Construct, _) if inst.ty.is_vector() => {
+                self.visit_assembly(m, value, lanes, is_new);
             }
-            Op::Shuffle | Op::Insert | Op::Construct if inst.ty.is_vector() => {
-                let mut is_partial = false;
-                for (at, needed) in operand_lanes(m, value, lanes).enumerate() {
-                    is_partial |= needed == 0 && m[args[at]].block().is_some();
-                    self.need(args[at], needed, is_new);
-                }
-                if is_partial && is_new {
-                    self.partial.push(value);
-                }
+            (op, _) => {
+                // A lane that is no longer computed could make a division undefined.
+                let is_lanewise =
+                    op.props() & (Props::PER_COMPONENT | Props::PARTIAL) == Props::PER_COMPONENT;
+                let lanes = if is_lanewise && inst.ty.is_vector() { lanes } else { ALL };
+                args.iter().for_each(|&arg| self.need(arg, lanes, is_new));
             }
-            // A lane that is no longer computed could make a division undefined, and spoil a
-            // derivative or a decorated result in ways that are not known.
-            op if inst.ty.is_vector()
-                && op.props() & (Props::PER_COMPONENT | Props::PARTIAL) == Props::PER_COMPONENT =>
-            {
-                for &arg in args {
-                    self.need(arg, if m.ty(arg).is_vector() { lanes } else { ALL }, is_new);
-                }
-            }
-            _ => args.iter().for_each(|&arg| self.need(arg, ALL, is_new)),
         }
         true
+    }
+
+    #[inline(never)]
+    fn revisit(&mut self, m: &Module, value: Value) {
+        self.visit(m, value);
+    }
+
+    #[inline(never)]
+    fn visit_param(&mut self, m: &Module, param: Value, lanes: Lanes, is_new: bool) {
+        for pred in self.cfg.preds(m[param].block()) {
+            self.need(pred.args(m)[m[param].imm as usize], lanes, is_new);
+        }
+    }
+
+    #[inline(never)]
+    fn visit_assembly(&mut self, m: &Module, inst: Value, lanes: Lanes, is_new: bool) {
+        let (args, mut is_partial) = (m.args(inst), false);
+        for (&arg, needed) in args.iter().zip(operand_lanes(m, inst, lanes)) {
+            is_partial |= needed == 0 && m[arg].block().is_some();
+            self.need(arg, needed, is_new);
+        }
+        let is_swizzle = matches!(args, [x, y] if x == y);
+        if is_swizzle && m.op(inst) == Op::Shuffle {
+            self.needs[args[0].index()].uses -= u32::from(is_new);
+        } else if is_partial && is_new {
+            self.partial.push(inst);
+        }
     }
 }
 
@@ -167,23 +181,14 @@ fn operand_lanes(m: &Module, inst: Value, lanes: Lanes) -> impl Iterator<Item = 
 }
 
 /// Frees an instruction from the operands that it turned out not to need.
-fn trim(
-    m: &mut Module,
-    inst: Value,
-    needs: &Table<Value, Need>,
-    counts: &mut Table<Value, u32>,
-) -> bool {
-    let needed: smallvec::SmallVec<[Lanes; 4]> =
-        operand_lanes(m, inst, needs[inst].lanes).collect();
+fn trim(m: &mut Module, inst: Value, lanes: Lanes, counts: &mut Table<Value, u32>) -> bool {
+    let needed: smallvec::SmallVec<[Lanes; 4]> = operand_lanes(m, inst, lanes).collect();
     let mut changed = false;
     for (at, _) in needed.iter().enumerate().filter(|&(_, &lanes)| lanes == 0) {
         let arg = m.arg(inst, at);
-        // A shuffle of one vector names it twice.
-        let is_repeated =
-            m.args(inst).iter().zip(&needed).any(|(&other, &lanes)| other == arg && lanes != 0);
-        if is_repeated {
-            counts[arg] -= u32::from(m.op(inst) == Op::Shuffle);
-        } else if m[arg].block().is_some() {
+        if m[arg].block().is_some()
+            && !m.args(inst).iter().zip(&needed).any(|(&other, &lanes)| other == arg && lanes != 0)
+        {
             counts[arg] -= 1;
             m.args_mut(inst)[at] = m.undef(m.ty(arg));
             m[inst].flags -= Flags::DECORATED;

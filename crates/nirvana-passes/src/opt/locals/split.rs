@@ -1,9 +1,8 @@
 //! Splits a local struct, array or matrix into a variable for each part, as deep as chains with
 //! constant indices reach into it.
 
-use super::survey::{Local, NONE, Survey, path};
+use super::survey::{Access, Local, NONE, Survey, path};
 use crate::opt::graph::forward;
-use nirvana_ir::analysis::Cfg;
 use nirvana_ir::{Builder, Flags, Module, Notes, Op, Props, Type, Value, Values};
 
 const MAX_DEPTH: usize = 16;
@@ -36,19 +35,19 @@ impl Node {
 pub fn split_aggregates(m: &mut Module) -> bool {
     let cfg = m.cfg();
     let survey = Survey::new(m, &cfg);
-    split(m, &cfg, &survey)
+    split(m, &survey)
 }
 
 fn is_candidate(local: &Local) -> bool {
-    local.in_parts && !local.escapes && !local.ty.is_numeric() && local.loads > 0
+    local.has_fixed_parts && !local.escapes && !local.ty.is_numeric() && local.loads > 0
 }
 
-pub(super) fn split(m: &mut Module, cfg: &Cfg, survey: &Survey) -> bool {
+pub(super) fn split(m: &mut Module, survey: &Survey) -> bool {
     if !survey.locals.iter().any(is_candidate) {
         return false;
     }
     let mut tree = Tree { nodes: survey.locals.iter().map(|local| Node::new(local.ty)).collect() };
-    let accesses = tree.plan(m, cfg, survey);
+    let accesses = tree.plan(m, survey);
     if accesses.is_empty() {
         return false;
     }
@@ -59,7 +58,7 @@ pub(super) fn split(m: &mut Module, cfg: &Cfg, survey: &Survey) -> bool {
         }
     }
     if m.debug.has_marks() {
-        tree.split_marks(m, cfg, survey);
+        tree.split_marks(m, survey);
     }
     for (inst, root) in accesses {
         tree.redirect(m, inst, root);
@@ -75,11 +74,13 @@ struct Tree {
 
 impl Tree {
     /// Grows the tree along every access, and lists those to the variables that are then split.
-    fn plan(&mut self, m: &Module, cfg: &Cfg, survey: &Survey) -> Vec<(Value, usize)> {
+    fn plan(&mut self, m: &Module, survey: &Survey) -> Vec<(Value, usize)> {
         let mut accesses = Vec::new();
         let allowance = |local: &Local| PARTS_FOR_AN_ACCESS * u64::from(local.loads + local.stores);
         let mut budgets: Vec<u64> = survey.locals.iter().map(allowance).collect();
-        for inst in cfg.blocks().iter().flat_map(|&block| m.insts(block)) {
+        for inst in
+            survey.accesses.iter().filter(|access| access.mark.is_none()).map(|access| access.inst)
+        {
             if matches!(m.op(inst), Op::Load | Op::Store) || m.op(inst).is(Props::LIFETIME) {
                 let pointer = m.arg(inst, 0);
                 if survey.local_of(pointer).is_some_and(is_candidate) {
@@ -182,16 +183,12 @@ impl Tree {
         }
     }
 
-    fn split_marks(&self, m: &mut Module, cfg: &Cfg, survey: &Survey) {
-        let insts = cfg.blocks().iter().flat_map(|&block| m.insts(block));
-        let marks: Vec<_> =
-            insts.flat_map(|inst| m.marks(inst).map(move |mark| (inst, mark))).collect();
-        for (inst, mark) in marks {
+    fn split_marks(&self, m: &mut Module, survey: &Survey) {
+        for &Access { inst, mark } in survey.accesses.iter().filter(|access| access.mark.is_some())
+        {
             m.resolve_args(mark);
             let pointer = m.arg(mark, 1);
-            if m.op(mark) == Op::DebugDeclare
-                && survey.local_of(pointer).is_some_and(|local| local.variable == pointer)
-            {
+            if survey.local_of(pointer).is_some_and(|local| local.variable == pointer) {
                 self.mark_parts(m, survey.pointers[pointer].local as usize, mark, inst);
             }
         }

@@ -4,11 +4,11 @@
 //! it. A variable that is never read loses its stores, however it is indexed.
 
 use super::frontiers::{Frontiers, follow};
-use super::survey::{NONE, Survey, path};
+use super::survey::{Access, NONE, Survey, path};
 use crate::opt::facts::can_merge;
 use crate::opt::graph::forward;
 use nirvana_ir::analysis::Cfg;
-use nirvana_ir::{Block, Builder, Flags, Module, Op, Props, Table, Value, Values};
+use nirvana_ir::{Block, Builder, Flags, Module, Op, Table, Value, Values};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Fate {
@@ -17,18 +17,34 @@ enum Fate {
     Unread,
 }
 
-/// What is left for other passes.
-#[derive(Clone, Copy, Default)]
+/// What was done, and what may yet be.
+#[derive(Default)]
 pub struct Promotion {
     pub changed: bool,
-    /// Some variable stays in memory only because of how it is indexed.
-    pub indexed: bool,
+    /// Whether `constant-tables` may have something to do.
+    pub has_tables: bool,
+    /// The chains whose indices kept variables in memory.
+    obstacles: Vec<Value>,
+}
+
+impl Promotion {
+    /// Whether some index that was in the way has become a constant, or gone.
+    pub fn is_outdated(&self, m: &Module) -> bool {
+        self.obstacles.iter().map(|&chain| m.resolve(chain)).any(|chain| {
+            m[chain].block().is_none()
+                || m.args(chain).iter().skip(1).all(|&index| m.op(index) == Op::Const)
+        })
+    }
+
+    pub fn has_obstacles(&self) -> bool {
+        !self.obstacles.is_empty()
+    }
 }
 
 pub fn build_ssa(m: &mut Module, split: bool) -> Promotion {
     let cfg = m.cfg();
     let mut survey = Survey::new(m, &cfg);
-    let was_split = split && super::split::split(m, &cfg, &survey);
+    let was_split = split && super::split::split(m, &survey);
     if was_split {
         survey = Survey::new(m, &cfg);
     }
@@ -39,14 +55,17 @@ pub fn build_ssa(m: &mut Module, split: bool) -> Promotion {
         _ => Fate::Promoted,
     };
     let fates: Vec<Fate> = survey.locals.iter().map(fate).collect();
-    let indexed =
-        survey.locals.iter().any(|local| local.indexed && !local.escapes && local.loads > 0);
+    let mut obstacles = std::mem::take(&mut survey.computed_chains);
+    obstacles.retain(|&chain| {
+        survey.local_of(chain).is_some_and(|local| !local.escapes && local.loads > 0)
+    });
+    let has_tables = survey.locals.iter().any(super::tables::is_candidate);
     let is_used = |local: &super::survey::Local| {
         local.loads + local.stores > 0 || m[local.variable].block().is_some()
     };
     if survey.locals.iter().zip(&fates).all(|(local, &fate)| fate == Fate::Stays || !is_used(local))
     {
-        return Promotion { changed: was_split, indexed };
+        return Promotion { changed: was_split, has_tables, obstacles };
     }
     let mut renamer = Renamer {
         current: survey
@@ -63,7 +82,7 @@ pub fn build_ssa(m: &mut Module, split: bool) -> Promotion {
     };
     renamer.place_params(m, &cfg);
     renamer.rename(m, &cfg);
-    Promotion { changed: true, indexed }
+    Promotion { changed: true, has_tables, obstacles }
 }
 
 struct Renamer {
@@ -114,6 +133,8 @@ impl Renamer {
 
     fn rename(&mut self, m: &mut Module, cfg: &Cfg) {
         let (mut open, mut scratch) = (Vec::<(Block, usize)>::with_capacity(16), Vec::new());
+        let accesses = std::mem::take(&mut self.survey.accesses);
+        let mut rest = &accesses[..];
         for at in 0..m.functions().len() {
             for &block in cfg.preorder(m.functions()[at]) {
                 while let Some((_, mark)) = open.pop_if(|(outer, _)| !cfg.dominates(*outer, block))
@@ -127,8 +148,16 @@ impl Renamer {
                 self.add_params(m, block, &scratch);
                 scratch.clear();
 
-                self.visit_block(m, block);
-                m.resolve_edge_args(block);
+                while let Some(&Access { inst, mark }) =
+                    rest.first().filter(|next| m[next.inst].block() == block)
+                {
+                    if mark.is_some() {
+                        self.declare(m, mark, inst)
+                    } else {
+                        self.visit(m, inst)
+                    }
+                    rest = &rest[1..];
+                }
                 for edge in 0..m.edges(block).len() {
                     scratch.extend(follow(
                         &self.params,
@@ -142,7 +171,6 @@ impl Renamer {
                 }
             }
         }
-        m.declare_resolved();
     }
 
     fn add_params(&mut self, m: &mut Module, block: Block, locals: &[u32]) {
@@ -188,26 +216,6 @@ impl Renamer {
         m.add_mark(before, mark);
     }
 
-    fn visit_block(&mut self, m: &mut Module, block: Block) {
-        // Marks move on as instructions are removed, so they are gathered first.
-        let mut declared = Vec::new();
-        if m.debug.has_marks() {
-            for inst in m.insts(block) {
-                let marks = m.marks(inst).filter(|&mark| m.op(mark) == Op::DebugDeclare);
-                declared.extend(marks.map(|mark| (inst, mark)));
-            }
-            declared.reverse();
-        }
-        let mut next = m[block].first();
-        while let Some(inst) = next.some() {
-            next = m[inst].next();
-            while let Some((_, mark)) = declared.pop_if(|(before, _)| *before == inst) {
-                self.declare(m, mark, inst);
-            }
-            self.visit(m, inst);
-        }
-    }
-
     #[cold]
     fn declare(&mut self, m: &mut Module, mark: Value, inst: Value) {
         let variable = m.resolve(m.arg(mark, 1));
@@ -222,14 +230,12 @@ impl Renamer {
 
     #[inline]
     fn visit(&mut self, m: &mut Module, inst: Value) {
-        m.resolve_args(inst);
+        if m.op(inst) == Op::Chain {
+            // An index may have been a load.
+            m.resolve_args(inst);
+        }
         let op = m.op(inst);
-        let pointer = match op {
-            Op::Variable | Op::Chain => inst,
-            Op::Load | Op::Store => m.arg(inst, 0),
-            _ if op.is(Props::LIFETIME) => m.arg(inst, 0),
-            _ => return,
-        };
+        let pointer = if matches!(op, Op::Variable | Op::Chain) { inst } else { m.arg(inst, 0) };
         let local = self.survey.pointers[pointer].local;
         match (self.fates.get(local as usize), op) {
             (None | Some(Fate::Stays), _) => return,
@@ -243,7 +249,7 @@ impl Renamer {
                 return forward(m, inst, value);
             }
             (Some(Fate::Promoted), Op::Store) => {
-                let mut value = m.arg(inst, 1);
+                let mut value = m.resolve(m.arg(inst, 1));
                 if m.op(pointer) == Op::Chain {
                     let (whole, indices) = (self.get(m, local), path(m, pointer));
                     value = write_part(&mut m.before(inst), whole, &indices, value);
@@ -256,8 +262,15 @@ impl Renamer {
     }
 }
 
+/// An index into a vector that has only now turned out constant may be out of bounds.
+fn fixed_index(m: &Module, whole: Value, index: Value) -> Option<u64> {
+    m.as_const(index)
+        .filter(|&index| !m.ty(whole).is_vector() || index < m.ty(whole).lanes().into())
+}
+
+#[inline]
 fn read_part(b: &mut Builder, whole: Value, index: Value) -> Value {
-    match b.as_const(index) {
+    match fixed_index(b, whole, index) {
         Some(index) => b.extract(whole, index as u32),
         None => b.emit(Op::ExtractDynamic, b.ty(whole).lane(), &[whole, index], 0),
     }
@@ -270,7 +283,7 @@ fn write_part(b: &mut Builder, whole: Value, path: &[Value], mut part: Value) ->
         outer.push(read_part(b, outer[outer.len() - 1], index));
     }
     for (&whole, &index) in outer.iter().zip(path).rev() {
-        part = match b.as_const(index) {
+        part = match fixed_index(b, whole, index) {
             Some(index) => b.insert(whole, part, index as u32),
             None => b.emit(Op::InsertDynamic, b.ty(whole), &[whole, part, index], 0),
         };

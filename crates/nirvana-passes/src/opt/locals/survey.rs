@@ -1,7 +1,7 @@
 //! Finds the local variables, and how each is used.
 
 use nirvana_ir::analysis::Cfg;
-use nirvana_ir::{Block, Flags, Func, Modes, Module, Op, Table, Type, Value};
+use nirvana_ir::{Block, Flags, Func, Modes, Module, Op, Props, Table, Type, Value};
 
 /// A chain of chains that is longer than this is not followed.
 const MAX_LINKS: u8 = 16;
@@ -14,8 +14,8 @@ pub struct Local {
     pub escapes: bool,
     /// An index into an array or matrix is not a constant within bounds.
     pub indexed: bool,
-    /// It has chains at all.
-    pub in_parts: bool,
+    /// It has chains, and the first index of each is a constant.
+    pub has_fixed_parts: bool,
     pub loads: u32,
     pub stores: u32,
     /// Some block reads it before it has written all of it.
@@ -23,6 +23,7 @@ pub struct Local {
     /// The first of its [`Survey::writes`].
     pub first_write: u32,
     overwritten_in: Block,
+    has_chains: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -37,14 +38,31 @@ pub struct Survey {
     pub pointers: Table<Value, Pointer>,
     /// Linked lists of the blocks that write each local.
     pub writes: Vec<(Block, u32)>,
+    /// Everything that touches a local, in preorder of the dominator tree.
+    pub accesses: Vec<Access>,
+    /// The chains that make their locals `indexed`.
+    pub computed_chains: Vec<Value>,
+}
+
+/// A local's variable, chain, load, store or lifetime marker; or with a mark, whichever
+/// instruction a `debug_declare` stands before.
+#[derive(Clone, Copy)]
+pub struct Access {
+    pub inst: Value,
+    pub mark: Value,
 }
 
 impl Survey {
     /// Also turns copies to or from a local into a load and a store.
     pub fn new(m: &mut Module, cfg: &Cfg) -> Self {
         let pointers = Table::new(m.value_bound(), Pointer { local: NONE, links: 0 });
-        let mut survey =
-            Self { locals: Vec::with_capacity(64), pointers, writes: Vec::with_capacity(128) };
+        let mut survey = Self {
+            locals: Vec::with_capacity(64),
+            pointers,
+            writes: Vec::with_capacity(128),
+            accesses: Vec::with_capacity(m.value_bound() / 2),
+            computed_chains: Vec::new(),
+        };
         for &global in &m.globals {
             m.args(global).iter().for_each(|&arg| survey.escape(arg));
             if m.mode(global) == Modes::PRIVATE
@@ -60,7 +78,7 @@ impl Survey {
         for at in 0..m.functions().len() {
             let func = m.functions()[at];
             let shared = if runs_once[func] { 0 } else { privates };
-            for &block in cfg.blocks_of(func) {
+            for &block in cfg.preorder(func) {
                 survey.visit_block(m, block, shared);
             }
         }
@@ -75,7 +93,8 @@ impl Survey {
             ty,
             escapes: m[variable].flags.contains(Flags::VOLATILE),
             indexed: false,
-            in_parts: false,
+            has_fixed_parts: false,
+            has_chains: false,
             loads: 0,
             stores: 0,
             crosses_blocks: false,
@@ -107,26 +126,38 @@ impl Survey {
         let mut next = m[block].first();
         while let Some(inst) = next.some() {
             next = m[inst].next();
-            let (op, args) = (m.op(inst), m.args(inst));
-            let mut others = args;
-            if matches!(op, Op::Load | Op::Store | Op::Chain) {
-                others = &args[1..];
-                let base = self.pointers[args[0]];
-                if base.local != NONE {
-                    self.visit_access(m, inst, block, base, shared);
-                }
-            } else if op == Op::Variable {
-                self.add(m, inst);
-            } else if op == Op::CopyMemory && args.iter().any(|&arg| self.local_of(arg).is_some()) {
-                if let Some(load) = expand_copy(m, inst) {
-                    next = load;
-                    continue;
-                }
-                others = m.args(inst);
-            } else if op.is(nirvana_ir::Props::LIFETIME) {
-                continue;
+            let op = m.op(inst);
+            if m[inst].flags.contains(Flags::MARKED) {
+                let declarations = m.marks(inst).filter(|&mark| m.op(mark) == Op::DebugDeclare);
+                self.accesses.extend(declarations.map(|mark| Access { inst, mark }));
             }
-            others.iter().for_each(|&arg| self.escape(arg));
+            match op {
+                Op::Load | Op::Store | Op::Chain | Op::LifetimeStart | Op::LifetimeStop => {
+                    let base = self.pointers[m.arg(inst, 0)];
+                    if base.local != NONE {
+                        self.visit_access(m, inst, block, base, shared);
+                    }
+                    if op == Op::Store {
+                        self.escape(m.arg(inst, 1));
+                    }
+                }
+                Op::Variable => {
+                    self.add(m, inst);
+                    self.accesses.push(Access { inst, mark: Value::NONE });
+                    m.args(inst).iter().for_each(|&arg| self.escape(arg));
+                }
+                // Most instructions cannot take a pointer.
+                Op::Shuffle | Op::Extract => {}
+                _ if op.is(Props::FOLDS) && !matches!(op, Op::Select | Op::Bitcast) => {}
+                _ => {
+                    let is_local_copy = op == Op::CopyMemory
+                        && m.args(inst).iter().any(|&arg| self.local_of(arg).is_some());
+                    match is_local_copy.then(|| expand_copy(m, inst)).flatten() {
+                        Some(load) => next = load,
+                        None => m.args(inst).iter().for_each(|&arg| self.escape(arg)),
+                    }
+                }
+            }
         }
         for edge in m.edges(block) {
             m[edge.args].iter().for_each(|&arg| self.escape(arg));
@@ -135,23 +166,34 @@ impl Survey {
 
     #[inline]
     fn visit_access(&mut self, m: &Module, inst: Value, block: Block, base: Pointer, shared: u32) {
+        self.accesses.push(Access { inst, mark: Value::NONE });
         let local = &mut self.locals[base.local as usize];
         local.escapes |= base.local < shared || m[inst].flags.contains(Flags::VOLATILE);
         let (op, is_whole) = (m.op(inst), base.links == 0);
         if op == Op::Chain {
-            local.in_parts = true;
+            if is_whole {
+                let is_fixed = m.args(inst).get(1).is_none_or(|&index| m.op(index) == Op::Const);
+                local.has_fixed_parts = is_fixed && (local.has_fixed_parts || !local.has_chains);
+                local.has_chains = true;
+            }
             local.escapes |= base.links == MAX_LINKS;
             let mut ty = m.types.pointee(m.ty(m.arg(inst, 0))).unwrap_or(Type::VOID);
+            let mut is_computed = false;
             for &index in &m.args(inst)[1..] {
                 let constant = m.as_const(index);
-                local.indexed |= match constant {
+                is_computed |= match constant {
                     Some(index) => m.part_count(ty).is_none_or(|count| index >= count.into()),
                     None => !ty.is_vector(),
                 };
                 ty = m.types.part(ty, constant.unwrap_or(0) as u32).unwrap_or(Type::VOID);
             }
+            local.indexed |= is_computed;
+            self.computed_chains.extend(is_computed.then_some(inst));
             self.pointers[inst] =
                 Pointer { local: base.local, links: (base.links + 1).min(MAX_LINKS) };
+            return;
+        }
+        if op.is(Props::LIFETIME) {
             return;
         }
         if op == Op::Store && is_whole {
@@ -179,10 +221,9 @@ fn expand_copy(m: &mut Module, copy: Value) -> Option<Value> {
     }
     let mut b = m.before(copy);
     let load = b.emit(Op::Load, ty, &[from], imm);
-    let store = b.emit(Op::Store, Type::VOID, &[to, load], imm);
     m[load].flags |= volatile;
-    m[store].flags |= volatile;
-    m.remove(copy);
+    m.morph(copy, Op::Store, &[to, load], imm);
+    m[copy].flags = (m[copy].flags - Flags::INHERITED) | volatile | m.access_through(to);
     Some(load)
 }
 

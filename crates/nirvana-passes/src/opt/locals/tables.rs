@@ -8,7 +8,7 @@ use nirvana_ir::spv::storage_class;
 use nirvana_ir::{Flags, MemoryAccess, Module, Op, Props, Value, Values};
 use rustc_hash::FxHashMap;
 
-fn is_candidate(local: &Local) -> bool {
+pub fn is_candidate(local: &Local) -> bool {
     local.indexed && !local.escapes && local.stores == 1
 }
 

@@ -94,12 +94,29 @@ pub fn simplify(m: &mut Module, inst: Value) -> Option<Value> {
             Lane { scalar, .. } => Some(scalar),
         };
     }
-    let mut lanes = [Lane::default(); Type::MAX_LANES as usize];
-    let lanes = &mut lanes[..ty.lanes() as usize];
-    for (index, lane) in lanes.iter_mut().enumerate() {
-        *lane = trace_lane(m, inst, index as u32);
+    if is_settled(m, inst) {
+        return None;
     }
-    assemble(m, inst, lanes)
+    let trace = |index: usize| trace_lane(m, inst, index as u32);
+    match ty.lanes() {
+        2 => assemble(&[trace(0), trace(1)], m, inst),
+        3 => assemble(&[trace(0), trace(1), trace(2)], m, inst),
+        4 => assemble(&[trace(0), trace(1), trace(2), trace(3)], m, inst),
+        lanes => assemble(&(0..lanes as usize).map(trace).collect::<Vec<_>>(), m, inst),
+    }
+}
+
+/// A quick test for the most common instructions that tracing would leave as they are.
+#[inline]
+fn is_settled(m: &Module, inst: Value) -> bool {
+    let is_computed = |&arg: &Value| !is_assembled(m.op(arg)) && m.op(arg) != Op::Extract;
+    match (m.op(inst), m.args(inst)) {
+        (Op::Shuffle, &[x, y]) => x == y && m.ty(x) != m.ty(inst) && is_computed(&x),
+        (Op::Construct, parts) => {
+            parts.iter().all(is_computed) && parts.iter().any(|&part| m.op(part) != Op::Const)
+        }
+        (_, operands) => operands.iter().all(is_computed),
+    }
 }
 
 /// Makes the instruction this one, and returns it unless it was that already.
@@ -112,7 +129,7 @@ fn become_(m: &mut Module, inst: Value, op: Op, args: &[Value], imm: u64) -> Opt
     Some(inst)
 }
 
-fn assemble(m: &mut Module, inst: Value, lanes: &[Lane]) -> Option<Value> {
+fn assemble(lanes: &[Lane], m: &mut Module, inst: Value) -> Option<Value> {
     let (mut sources, mut has_third, mut has_constants, mut scalars) =
         ([Value::NONE; 2], false, false, 0);
     for lane in lanes {

@@ -89,6 +89,9 @@ impl Walk<'_> {
             (self.changed, fuel) = (true, fuel - 1);
             if new != inst {
                 self.replace(m, inst, new, bound);
+            } else if m[inst].prev() == prev && matches!(m.op(inst), Op::Shuffle | Op::Chain) {
+                // These come out of their rewrites as simple as they get.
+                fuel = 0;
             }
             // Go back to whatever the rewrite put before the instruction.
             inst = if prev.is_some() { m[prev].next() } else { m[block].first() };

@@ -1,5 +1,6 @@
 //! Value numbering: finds an earlier instruction that computes the same.
 
+use crate::opt::facts::{can_speculate, cost, drop_promises};
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use nirvana_ir::analysis::Cfg;
@@ -37,6 +38,21 @@ fn is_form(m: &Module, known: Value, op: Op, imm: u64, args: &[Value]) -> bool {
         || (op.is(Props::COMMUTATIVE) && theirs[0] == args[1] && theirs[1] == args[0] && same(2))
 }
 
+/// The nearby branch above both an instruction and a block, if it may as well run there.
+fn shared_place(m: &Module, cfg: &Cfg, inst: Value, block: Block) -> Option<Block> {
+    const MAX_STEPS: usize = 2;
+    let above = |block: Block| {
+        std::iter::successors(cfg.idom(block).some(), |&block| cfg.idom(block).some())
+            .take(MAX_STEPS)
+    };
+    let fork = above(m[inst].block()).find(|&fork| above(block).any(|other| other == fork))?;
+    let is_cheap = m.op(inst).is_pure()
+        && cost(m, inst) <= 1
+        && (m.ty(inst).is_numeric() || m.op(inst).is(Props::ADDRESS));
+    let stays_in_loop = || m.loops().depth(fork) <= m.loops().depth(block);
+    (is_cheap && can_speculate(m, inst) && (!cfg.has_cycles() || stays_in_loop())).then_some(fork)
+}
+
 impl Numbering {
     pub fn new(m: &Module) -> Self {
         Self(HashTable::with_capacity(m.value_bound() / 2))
@@ -47,10 +63,11 @@ impl Numbering {
         self.0.find(hash(op, 0, args), |&known| is_form(m, known, op, 0, args)).copied()
     }
 
+    /// An earlier instruction that can stand for this one. It may have been moved to do so.
     #[inline]
     pub fn find_or_add(
         &mut self,
-        m: &Module,
+        m: &mut Module,
         cfg: &Cfg,
         inst: Value,
         block: Block,
@@ -81,6 +98,12 @@ impl Numbering {
                 let may_have_looped = op.is(Props::DERIVATIVE) && cfg.has_cycles();
                 if home == block || (cfg.dominates(home, block) && !may_have_looped) {
                     return Some(*slot.get());
+                }
+                let twin = *slot.get();
+                if let Some(fork) = shared_place(m, cfg, twin, block) {
+                    drop_promises(m, twin);
+                    m.move_before(twin, m[fork].last());
+                    return Some(twin);
                 }
                 *slot.get_mut() = inst;
             }

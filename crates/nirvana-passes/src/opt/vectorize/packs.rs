@@ -6,12 +6,13 @@
 use crate::opt::Uses;
 use nirvana_ir::{Block, Class, Flags, Module, Op, Props, Table, Type, Value, Values};
 use smallvec::SmallVec;
+use std::hash::BuildHasher;
 
 const MAX_LANES: usize = 4;
 const NONE: u32 = u32::MAX;
 
 /// What one operand is to all members of a pack.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Operand {
     Absent,
     /// Each member has its own lane of this.
@@ -23,7 +24,7 @@ enum Operand {
     Shared(Value),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Form {
     block: Block,
     op: Op,
@@ -101,11 +102,15 @@ impl Packer {
     }
 
     pub fn pack(&mut self, m: &mut Module, uses: &Uses) -> bool {
+        if self.candidates.len() < 2 {
+            return false;
+        }
         let mut order: Vec<(u32, u32)> =
             (0..).zip(&self.candidates).map(|(at, &inst)| (self.scalars[inst].level, at)).collect();
         order.sort_unstable();
         let mut forms = Vec::new();
-        for level in order.chunk_by(|a, b| a.0 == b.0).filter(|level| level.len() > 1) {
+        for level in order.chunk_by(|a, b| a.0 == b.0) {
+            let packs = self.packs.len();
             forms.clear();
             for &(_, at) in level {
                 if uses[self.candidates[at as usize]] > 0
@@ -115,6 +120,10 @@ impl Packer {
                 }
             }
             self.choose(m, &mut forms);
+            // A higher level has little to build on where this one gave nothing.
+            if self.packs.len() == packs {
+                break;
+            }
         }
         if self.packs.is_empty() {
             return false;
@@ -168,11 +177,15 @@ impl Packer {
 
     /// Makes packs of one level: the fullest first, and of those, the ones written closest together.
     fn choose(&mut self, m: &Module, forms: &mut [(Form, u32, u32)]) {
-        forms.sort_unstable();
+        forms.sort_by_cached_key(|form| rustc_hash::FxBuildHasher.hash_one(form.0) as u32);
         let mut groups: Vec<_> =
             forms.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1).collect();
         groups.sort_by_key(|group| {
-            (std::cmp::Reverse(group.len().min(MAX_LANES)), group[group.len() - 1].1 - group[0].1)
+            (
+                std::cmp::Reverse(group.len().min(MAX_LANES)),
+                group[group.len() - 1].1 - group[0].1,
+                group[0].1,
+            )
         });
         for group in groups {
             let (form, index) = (group[0].0, self.packs.len() as u32);
