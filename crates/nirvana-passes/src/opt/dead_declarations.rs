@@ -89,6 +89,8 @@ fn must_stay(m: &Module, global: Value, options: &Options) -> bool {
     let notes = m.notes_of(global);
     let has = |kind| m.decoration(notes, kind).is_some();
     match m.op(global) {
+        // `OpTraceNV` names its payload by location.
+        Op::Variable if m.mode(global) == Modes::PAYLOAD && has(decoration::Location) => true,
         Op::Variable => {
             (options.preserve_bindings && has(decoration::Binding)) || is_exported(m, notes)
         }

@@ -56,6 +56,10 @@ pub fn can_speculate(m: &Module, inst: Value) -> bool {
     if op.is(Props::READS) {
         return flags.contains(Flags::SPECULATABLE) && !flags.contains(Flags::VOLATILE);
     }
+    // Merely forming a logical pointer out of bounds is undefined.
+    if op.is(Props::ADDRESS) && !can_merge(m, m.ty(inst)) {
+        return flags.contains(Flags::SPECULATABLE);
+    }
     if op.is(Props::PARTIAL) {
         let is_harmless = |divisor: nirvana_ir::Scalar| ![0, -1].contains(&divisor.signed());
         let divisor = m.args(inst).get(1).and_then(|&divisor| m.as_splat(divisor));

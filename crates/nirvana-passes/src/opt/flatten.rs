@@ -196,9 +196,10 @@ fn merge_conditions(
     speculate(m, &blocks);
     let (outer_condition, end) = (m.arg(m[header].last(), 0), m[inner].last());
     let mut b = m.before(end);
-    let outer_condition = if skip == inner_skip { outer_condition } else { b.not(outer_condition) };
-    let both =
-        b.apply(if inner_skip == 1 { Op::And } else { Op::Or }, &[outer_condition, b.arg(end, 0)]);
+    // Unlike `and` and `or`, a select hides poison in the test that would not have run.
+    let (inner_condition, skips) = (b.arg(end, 0), b.const_bool(inner_skip == 0));
+    let [yes, no] = if skip == 0 { [skips, inner_condition] } else { [inner_condition, skips] };
+    let both = b.select(outer_condition, yes, no);
     m.args_mut(end)[0] = both;
     branch_along(m, header, arm.first);
     m.set_merge(header, Merge::None);

@@ -29,6 +29,10 @@ pub fn hoist(m: &mut Module) -> bool {
             continue;
         }
         let outside = cfg.idom(header);
+        // A loop that starts where another ends has no place between them.
+        if loops.innermost(outside) != loops.parent(header) {
+            continue;
+        }
         let mut next = m[block].first();
         while let Some(inst) = next.some().filter(|_| hoisted[header] < MAX_HOISTED) {
             next = m[inst].next();
@@ -62,6 +66,10 @@ pub fn sink(m: &mut Module, uses: &Uses) -> bool {
         // Only a block that one arm of a branch leads to runs less often than its dominators.
         let &[pred] = cfg.preds(block) else { continue };
         if m.edges(pred.block).len() < 2 || m[pred.block].merge().block() == block {
+            continue;
+        }
+        // Shaders count on a derivative's operands having been computed for the whole quad.
+        if m.insts(block).any(|inst| m.op(inst).is(Props::DERIVATIVE)) {
             continue;
         }
         pending.extend(m.insts(block));

@@ -20,10 +20,19 @@ const BUFFERS: Modes = Modes::UNIFORM.union(Modes::STORAGE_BUFFER);
 pub fn speculate_with(m: &mut Module, mut is_harmless: impl FnMut(&Module, Value) -> bool) -> bool {
     m.rewrite(|b, inst| {
         (is_candidate(b, inst) && is_harmless(b, inst)).then(|| {
-            b[inst].flags |= Flags::SPECULATABLE;
+            flag(b, inst);
             inst
         })
     })
+}
+
+/// What is harmless to load is harmless to address.
+fn flag(m: &mut Module, load: Value) {
+    let pointer = m.arg(load, 0);
+    m[load].flags |= Flags::SPECULATABLE;
+    if m.op(pointer).is(Props::ADDRESS) {
+        m[pointer].flags |= Flags::SPECULATABLE;
+    }
 }
 
 fn is_candidate(m: &Module, inst: Value) -> bool {
@@ -56,7 +65,7 @@ pub fn speculate(m: &mut Module, assume: &Assumptions) -> bool {
                     })
                 };
                 if is_harmless(m, pointer, assume, is_reached) {
-                    m[inst].flags |= Flags::SPECULATABLE;
+                    flag(m, inst);
                     changed = true;
                 }
             }

@@ -57,13 +57,14 @@ impl Counters<'_> {
 }
 
 /// How often a loop takes its back edge before it takes `exit`, if that is at most `limit`. The
-/// exit's block must run once in every trip.
+/// exit's block must run once in every trip. Each trip that is tried costs one of `budget`.
 pub fn count_trips(
     m: &Module,
     cfg: &Cfg,
     header: Block,
     exit: Pred,
     limit: usize,
+    budget: &mut usize,
 ) -> Option<usize> {
     let (&[entry, latch], test) = (cfg.preds(header), m[exit.block].last()) else { return None };
     if m.op(test) != Op::BranchIf {
@@ -79,6 +80,7 @@ pub fn count_trips(
     };
     for trips in 0..=limit {
         counters.steps = MAX_STEPS;
+        *budget = budget.checked_sub(1)?;
         if counters.eval(m.arg(test, 0))?.is_true() == (exit.edge == 0) {
             return Some(trips);
         }

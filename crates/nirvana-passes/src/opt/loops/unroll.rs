@@ -15,8 +15,6 @@ use nirvana_ir::{Block, Edge, Merge, Module, Props, Table};
 const MAX_SIZE: usize = 1 << 20;
 /// What a loop spends on itself: its merge, counter, step, test, labels and branches.
 const OVERHEAD: usize = 10;
-/// Of those, what each copy loses to folding: the step, the test and the branches.
-const FOLDED: usize = 4;
 
 /// Inner loops go in one run, the loops around them in the next. `budget` is how many
 /// instructions all runs together may still add.
@@ -46,13 +44,13 @@ pub fn unroll(m: &mut Module, cx: &mut Context, budget: &mut usize) -> bool {
         };
         let hint = m[m[header].control].first().copied().unwrap_or(0);
         let is_wanted = hint & loop_control::Unroll != 0 && cx.options.goal == Goal::Speed;
-        let limit = if is_wanted { MAX_SIZE / FOLDED } else { OVERHEAD };
-        let Some(trips) = count_trips(m, &cfg, header, exit, limit)
+        let size: usize = blocks.iter().map(|&block| m.insts(block).count()).sum();
+        let limit = if is_wanted { MAX_SIZE.min(*budget) / size } else { OVERHEAD };
+        let Some(trips) = count_trips(m, &cfg, header, exit, limit, budget)
             .filter(|&trips| trips == 0 || hint & loop_control::DontUnroll == 0)
         else {
             continue;
         };
-        let size: usize = blocks.iter().map(|&block| m.insts(block).count()).sum();
         let is_smaller = || trips.saturating_sub(1) * lasting_size(m, blocks) <= OVERHEAD;
         if trips * size <= MAX_SIZE.min(*budget) && (is_wanted || is_smaller()) {
             *budget -= trips * size;
