@@ -25,6 +25,7 @@ pub mod binary;
 pub mod flow;
 mod isa;
 pub mod send;
+pub mod sim;
 pub mod swsb;
 pub mod text;
 pub mod validate;
