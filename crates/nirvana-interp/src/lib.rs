@@ -42,6 +42,10 @@ pub struct Options {
     pub step_limit: u64,
     /// A power of two from 4 to 64.
     pub subgroup_size: u32,
+    /// The float widths, added up, at which per-component arithmetic takes denormals for zero.
+    pub flush_denormals: u32,
+    /// The level of detail, from the square of the texels that a pixel spans. Devices approximate it.
+    pub level_of_detail: fn(f64) -> f64,
 }
 
 impl Default for Options {
@@ -52,6 +56,8 @@ impl Default for Options {
             lenient: false,
             step_limit: 50_000_000,
             subgroup_size: 8,
+            flush_denormals: 0,
+            level_of_detail: |squared| libm::log2(squared) / 2.0,
         }
     }
 }

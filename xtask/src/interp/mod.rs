@@ -1,7 +1,8 @@
 //! `cargo xtask interp`: the interpreter beside other implementations.
 
 mod kernels;
-mod lavapipe;
+pub mod lavapipe;
+mod link;
 pub mod pocl;
 
 use nirvana_ir::{Number, Scalar, Type};
@@ -18,12 +19,15 @@ enum Check {
     Lavapipe(lavapipe::Args),
     /// Run OpenCL kernels in pocl, and in `nirvana run` before and after -O
     Kernels(kernels::Args),
+    /// Render vertex and fragment shaders before and after linking them
+    Link(link::Args),
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     match args.check {
         Check::Lavapipe(args) => lavapipe::run(args),
         Check::Kernels(args) => kernels::run(args),
+        Check::Link(args) => link::run(args),
     }
 }
 
@@ -43,7 +47,7 @@ fn real(bits: u64, ty: Type) -> f64 {
 }
 
 /// Whether integers are equal, or floats within a share of the larger of their size and `floor`.
-fn close(ours: u64, theirs: u64, ty: Type, share: f64, floor: f64) -> bool {
+pub fn close(ours: u64, theirs: u64, ty: Type, share: f64, floor: f64) -> bool {
     if ours == theirs || !ty.is_float() {
         return ours == theirs;
     }

@@ -65,9 +65,27 @@ impl Interpreter<'_> {
         for (lane, to) in self.span(inst, seat).enumerate() {
             let mut lanes = [Lane::default(); MAX_ARGS];
             (0..args.len()).for_each(|at| lanes[at] = self.lanes[starts[at] + lane * steps[at]]);
-            self.lanes[to] = self.one_lane(inst, &lanes[..args.len()], &widths)?;
+            if self.options.flush_denormals != 0 {
+                lanes
+                    .iter_mut()
+                    .zip(args)
+                    .for_each(|(lane, &arg)| *lane = self.flushed(*lane, arg));
+            }
+            self.lanes[to] =
+                self.flushed(self.one_lane(inst, &lanes[..args.len()], &widths)?, inst);
         }
         Ok(())
+    }
+
+    #[inline]
+    fn flushed(&self, lane: Lane, value: Value) -> Lane {
+        let ty = self.module.ty(value);
+        if self.options.flush_denormals & ty.bits() == 0 || !ty.is_float() {
+            return lane;
+        }
+        let x = lane.number(ty.bits());
+        let is_tiny = (x & x.float(f64::INFINITY)).is_zero();
+        Lane { bits: is_tiny.select(x & x.sign_mask(), x).bits(), ..lane }
     }
 
     #[inline]

@@ -316,7 +316,8 @@ impl Interpreter<'_> {
             }));
         }
         let optional = |bit| self.optional_reals(request, bit).map(|given| given[0]);
-        let base = optional(Lod).unwrap_or_else(|| texture.level_of_detail(gradients));
+        let base = optional(Lod)
+            .unwrap_or_else(|| (self.options.level_of_detail)(texture.footprint(gradients)));
         let detail =
             (base + optional(Bias).unwrap_or(0.0)).max(optional(MinLod).unwrap_or(f64::MIN));
         if op == Op::QueryLod {

@@ -71,13 +71,13 @@ impl Texture<'_> {
         offset.map_or([Lane::poisoned(self.inst); 4], |at| self.shape.format.read(self.data, at))
     }
 
-    /// The level of detail for the gradients along x and y.
-    pub fn level_of_detail(&self, gradients: [[f64; 3]; 2]) -> f64 {
+    /// The square of the texels that a pixel spans, given the gradients along x and y.
+    pub fn footprint(&self, gradients: [[f64; 3]; 2]) -> f64 {
         let texels = |gradient: [f64; 3]| {
             let scaled = (0..self.axes).map(|at| gradient[at] * f64::from(self.shape.extent[at]));
-            scaled.map(|step| step * step).sum::<f64>().sqrt()
+            scaled.map(|step| step * step).sum::<f64>()
         };
-        libm::log2(texels(gradients[0]).max(texels(gradients[1])))
+        texels(gradients[0]).max(texels(gradients[1]))
     }
 
     fn is_linear(&self) -> bool {

@@ -39,7 +39,9 @@ static int consume(Settings own, uint which) {
     return own.steps[0] ^ own.steps[1] ^ own.steps[2];
 }
 
-kernel void struct_by_value(Settings settings, int2 bias, global int2 *out) {
+kernel void struct_by_value(Settings given, int2 bias, global int2 *out) {
+    // In pocl 3.1 the work-items of a group share the argument itself.
+    Settings settings = given;
     settings.steps[0] ^= ID;
     int first = consume(settings, ID % 3), second = consume(settings, 1);
     out[ID] = (int2)(first, second ^ (int)(settings.scale * 100.0f)) ^ bias;

@@ -1,6 +1,6 @@
 //! The interpreter beside lavapipe, on the runs that `shader-diff --dump` records.
 
-mod dump;
+pub mod dump;
 mod replay;
 
 use super::{close, show};

@@ -3,7 +3,7 @@
 use super::dump::{Dump, Field};
 use anyhow::{Context, Result, ensure};
 use nirvana_interp::{
-    Binding, Buffer, Encoding, Interpreter, Lane, Launch, Options, Outputs, Resources, Slot,
+    Binding, Buffer, Encoding, Interpreter, Launch, Options, Outputs, Resources, Slot,
 };
 use nirvana_ir::spv::built_in;
 use nirvana_ir::{Modes, Module, Number, Scalar, Type};
@@ -67,11 +67,19 @@ impl Disturbance {
     }
 }
 
+/// Lavapipe's logarithm is exact at each power of two, and a straight line in between.
+fn level_of_detail(squared: f64) -> f64 {
+    let whole = squared.log2().floor();
+    if whole.is_finite() { (whole + squared / whole.exp2() - 1.0) / 2.0 } else { whole }
+}
+
 pub fn replay(module: &Module, dump: &Dump, disturbance: Disturbance) -> Result<Vec<Pair>> {
     let mut options = Options {
         spec: dump.spec()?,
         lenient: true,
         robust_buffer_access: true,
+        flush_denormals: 32,
+        level_of_detail,
         ..Options::default()
     };
     options.subgroup_size = disturbance.subgroup_size.unwrap_or(options.subgroup_size);
@@ -174,14 +182,14 @@ fn shade_fragments(
 ) -> Result<Vec<Pair>> {
     ensure!(dump.one("draw")?.text("topology")? == "triangles", "points are not rasterised");
     let side = dump.one("target")?.number("width")?;
-    let mut pixels = vec![None; (side * side) as usize];
+    let mut pixels: Vec<Option<Outputs>> = vec![None; (side * side) as usize];
     let write = |[x, y]: [u32; 2], outputs| pixels[(y * side + x) as usize] = Some(outputs);
     interpreter.render(entry, vertices, [side; 2], resources, write)?;
     let (slots, mut pairs) = (interpreter.slots(entry, Modes::OUTPUT), Vec::new());
-    let ours = |pixel: usize, slot| pixels[pixel].as_ref()?.get(slot).and_then(Lane::get);
+
     for target in dump.all("target") {
         let (name, data) = (target.text("name")?, target.data("out")?);
-        for pixel in 0..pixels.len() {
+        for (pixel, outputs) in pixels.iter().enumerate() {
             for &(slot, ty) in &slots {
                 let word = match slot {
                     Slot::Location { location, component }
@@ -195,7 +203,9 @@ fn shade_fragments(
                 let theirs = number(&data, 4 * word, Type::U32).unwrap_or(0);
                 let clamped =
                     |bits: u64| f32::from_bits(bits as u32).clamp(0.0, 1.0).to_bits().into();
-                let ours = ours(pixel, slot)
+                let ours = outputs
+                    .as_ref()
+                    .and_then(|outputs| outputs.get(slot)?.get())
                     .map(|bits| if name == "depth" { clamped(bits) } else { bits });
                 pairs.push(output_pair(pixel, slot, ty, ours, resized(theirs, 32, ty)));
             }
@@ -205,7 +215,7 @@ fn shade_fragments(
                 let theirs = (number(&data, 4 * pixel, Type::F32)
                     != Some(CLEAR_DEPTH.to_bits().into()))
                 .into();
-                let (place, ours) = (Place::Survives(pixel), Some(pixels[pixel].is_some().into()));
+                let (place, ours) = (Place::Survives(pixel), Some(outputs.is_some().into()));
                 pairs.push(Pair { place, ty: Type::BOOL, ours, theirs, telling: false, slack: 0 });
             }
         }

@@ -3,6 +3,7 @@
 mod eu;
 mod files;
 mod info;
+mod link;
 mod manual;
 mod messages;
 mod opt;
@@ -28,6 +29,8 @@ Examples:
 enum Command {
     /// Optimise SPIR-V, with the flags of spirv-opt
     Opt,
+    /// Optimise a pipeline's stages together, or join kernels with libraries
+    Link(link::Args),
     /// Write a module as IR text on standard output
     Print {
         /// SPIR-V or IR text, or - for standard input
@@ -36,7 +39,7 @@ enum Command {
     /// Describe entry points, interface, resources and sizes
     Info(info::Args),
     /// Run a shader or kernel in the interpreter
-    Run(run::Args),
+    Run(Box<run::Args>),
     /// List the built-in targets, or print one as TOML
     Targets(targets::Args),
     /// Assemble, disassemble and validate Intel EU instructions
@@ -94,8 +97,9 @@ fn dispatch(arguments: Vec<OsString>) -> Result<ExitCode> {
     match command {
         Command::Opt => opt::run(&[]),
         Command::Print { input } => print(nirvana::ir::text::print(&files::load(&input)?)),
+        Command::Link(args) => link::run(args),
         Command::Info(args) => info::run(args),
-        Command::Run(args) => run::run(args),
+        Command::Run(args) => run::run(&args),
         Command::Targets(args) => targets::run(args),
         Command::Eu(args) => eu::run(args),
         Command::Completions { shell } => print(manual::completions(shell)),

@@ -11,26 +11,30 @@ pub use options::Args;
 use crate::files;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use nirvana_interp::{Interpreter, Launch, Options, Slot};
-use nirvana_ir::spv::{decoration, execution_model};
+use nirvana_ir::spv::{decoration, execution_mode, execution_model};
 use nirvana_ir::{Module, Op, Type};
 use options::Assumption;
 use std::process::ExitCode;
 
-pub fn run(args: Args) -> Result<ExitCode> {
+pub fn run(args: &Args) -> Result<ExitCode> {
     let module = files::load(&args.input)?;
-    let text = interpret(&module, &args).with_context(|| files::name(&args.input).into_owned())?;
+    let text = interpret(&module, args).with_context(|| files::name(&args.input).into_owned())?;
     crate::print(text)
 }
 
 /// Gives what is to be printed.
 fn interpret(module: &Module, args: &Args) -> Result<String> {
     let entry = entry_point(module, args.entry.as_deref())?;
+    let modes = module[module.entry_points[entry].function].modes.iter();
+    let flushing = modes.filter(|mode| mode.mode == execution_mode::DenormFlushToZero);
     let options = Options {
         spec: specialization(module, args)?,
         robust_buffer_access: args.assume.contains(&Assumption::RobustBufferAccess),
         lenient: args.lenient,
         step_limit: args.steps,
         subgroup_size: args.subgroup_size,
+        flush_denormals: flushing.flat_map(|mode| &mode.literals).fold(0, |all, width| all | width),
+        ..Options::default()
     };
     let mut interpreter = Interpreter::new(module, &options)?;
     let mut resources = resources::gather(&interpreter, entry, args)?;

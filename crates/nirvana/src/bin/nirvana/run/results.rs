@@ -1,4 +1,5 @@
-//! What a run prints and saves. Poison that reaches either is an error.
+//! What a run prints and saves. Poison that would be shown is an error, and elsewhere, where it may
+//! be padding, a warning.
 
 use super::options::{Args, Print};
 use super::picture;
@@ -92,13 +93,7 @@ pub fn saved<'a>(
         let bytes = match resources.images.get(binding) {
             Some(image) if is_png => picture::encode(module, image)?,
             None if is_png => bail!("{binding} is not an image, so cannot be saved as a PNG"),
-            _ => {
-                let data = contents(resources, *binding)?;
-                if let Some((at, origin)) = data.first_poison() {
-                    bail!("byte {at} of {binding} is poison, from {}", describe(module, origin));
-                }
-                data.bytes().to_vec()
-            }
+            _ => contents(resources, *binding)?.bytes().to_vec(),
         };
         saved.push((path, bytes));
     }
