@@ -4,7 +4,7 @@ use crate::layout::MatrixLayout;
 use nirvana_ir::{Number, Scalar, Value};
 
 /// A number, a pointer or a handle. Composites are flattened to these.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Lane {
     pub(crate) bits: u64,
     /// What made the unknown bytes so.
@@ -15,10 +15,17 @@ pub struct Lane {
     pub(crate) matrix: MatrixLayout,
 }
 
+impl Default for Lane {
+    #[inline]
+    fn default() -> Self {
+        0.into()
+    }
+}
+
 impl From<u64> for Lane {
     #[inline]
     fn from(bits: u64) -> Self {
-        Self { bits, ..Self::default() }
+        Self { bits, origin: Value::NONE, unknown: 0, matrix: MatrixLayout::default() }
     }
 }
 

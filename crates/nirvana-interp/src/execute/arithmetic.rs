@@ -1,11 +1,13 @@
 //! Arithmetic, by the opcode table, and how poison spreads through it.
 
+use super::Active;
 use super::convert::{convert, rounding};
 use crate::error::fail;
 use crate::lane::first_poison;
 use crate::{Interpreter, Lane, Result};
 use nirvana_ir::spv::decoration;
 use nirvana_ir::{Flags, Number, Op, Props, Scalar, Shape, Type, TypeKind, Value};
+use std::array::from_fn;
 
 /// The most operands that an arithmetic operation has.
 const MAX_ARGS: usize = 4;
@@ -50,29 +52,41 @@ pub fn apply(op: Op, args: &[Lane], width: u32) -> Lane {
 }
 
 impl Interpreter<'_> {
-    #[inline]
-    pub(super) fn per_component(&mut self, inst: Value, seat: usize) -> Result<()> {
-        let (module, args) = (self.module, self.module.args(inst));
-        let (mut starts, mut steps, mut widths) = ([0; MAX_ARGS], [0; MAX_ARGS], [1; MAX_ARGS]);
-        for (at, &arg) in args.iter().enumerate() {
-            let span = self.span(arg, seat);
-            (starts[at], steps[at]) = (span.start, usize::from(span.len() > 1));
-            widths[at] = module.ty(arg).bits();
+    /// Runs a per-component operation in each of some seats.
+    pub(super) fn per_component(&mut self, inst: Value, active: Active) -> Result<()> {
+        match self.module.args(inst).len() {
+            1 => self.with_operands::<1>(inst, active),
+            2 => self.with_operands::<2>(inst, active),
+            3 => self.with_operands::<3>(inst, active),
+            _ => self.with_operands::<MAX_ARGS>(inst, active),
         }
-        if widths.contains(&0) || !module.ty(inst).is_numeric() {
+    }
+
+    fn with_operands<const N: usize>(&mut self, inst: Value, active: Active) -> Result<()> {
+        let (module, args) = (self.module, self.module.first_args::<N>(inst));
+        let nirvana_ir::Inst { op, ty, flags, .. } = module[inst];
+        let (widths, width) = (args.map(|arg| module.ty(arg).bits()), ty.bits());
+        if widths.contains(&0) || width == 0 {
             fail!(Unsupported, "the interpreter does arithmetic only on scalars and vectors");
         }
-        for (lane, to) in self.span(inst, seat).enumerate() {
-            let mut lanes = [Lane::default(); MAX_ARGS];
-            (0..args.len()).for_each(|at| lanes[at] = self.lanes[starts[at] + lane * steps[at]]);
-            if self.options.flush_denormals != 0 {
-                lanes
-                    .iter_mut()
-                    .zip(args)
-                    .for_each(|(lane, &arg)| *lane = self.flushed(*lane, arg));
+        let unusual = Flags::DECORATED | Flags::NO_SIGNED_WRAP | Flags::NO_UNSIGNED_WRAP;
+        let is_plain = !flags.intersects(unusual)
+            && !op.is(Props::PARTIAL | Props::POISONS)
+            && (self.options.flush_denormals == 0 || !module.ty(args[0]).is_float());
+        // A scalar serves all lanes.
+        let steps = args.map(|arg| usize::from(module.ty(arg).is_vector()));
+        for seat in active.seats() {
+            let starts = args.map(|arg| self.span(arg, seat).start);
+            for (lane, to) in self.span(inst, seat).enumerate() {
+                let lanes: [&Lane; N] = from_fn(|at| &self.lanes[starts[at] + lane * steps[at]]);
+                self.lanes[to] = if is_plain && lanes.iter().all(|lane| lane.unknown == 0) {
+                    let numbers: [Scalar; N] = from_fn(|at| lanes[at].number(widths[at]));
+                    op.eval(&numbers, width).expect("the table gives its value").value.into()
+                } else {
+                    let lanes: [Lane; N] = from_fn(|at| self.flushed(*lanes[at], args[at]));
+                    self.flushed(self.one_lane(inst, &lanes, &widths)?, inst)
+                };
             }
-            self.lanes[to] =
-                self.flushed(self.one_lane(inst, &lanes[..args.len()], &widths)?, inst);
         }
         Ok(())
     }
@@ -89,7 +103,7 @@ impl Interpreter<'_> {
     }
 
     #[inline]
-    fn one_lane(&self, inst: Value, args: &[Lane], widths: &[u32; MAX_ARGS]) -> Result<Lane> {
+    fn one_lane(&self, inst: Value, args: &[Lane], widths: &[u32]) -> Result<Lane> {
         let nirvana_ir::Inst { op, ty, flags, .. } = self.module[inst];
         let mut numbers = [Scalar::from_bool(false); MAX_ARGS];
         (0..args.len()).for_each(|at| numbers[at] = args[at].number(widths[at]));
@@ -160,7 +174,7 @@ impl Interpreter<'_> {
                 bounds[at + 1] = operands.len();
             }
             let parts: [&[Scalar]; MAX_ARGS] =
-                std::array::from_fn(|at| operands.get(bounds[at]..bounds[at + 1]).unwrap_or(&[]));
+                from_fn(|at| operands.get(bounds[at]..bounds[at + 1]).unwrap_or(&[]));
             op.eval_lanes().expect("the table gives its value")(
                 &parts[..args.len()],
                 shape,

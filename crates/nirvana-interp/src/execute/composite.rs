@@ -1,5 +1,6 @@
 //! Operations on one invocation's values that only move lanes or form pointers.
 
+use super::Active;
 use crate::error::fail;
 use crate::{Interpreter, Lane, Result};
 use nirvana_ir::{Op, Props, Swizzle, Value};
@@ -14,7 +15,7 @@ impl Interpreter<'_> {
         match op {
             Op::Select => self.select(inst, seat),
             _ if op.is(Props::FOLDS) && op.is(Props::PER_COMPONENT) => {
-                return self.per_component(inst, seat);
+                return self.per_component(inst, Active { mask: 1, helpers: 0, first_seat: seat });
             }
             Op::Bitcast if self.width(module.ty(inst)) == self.width(module.ty(args[0])) => {
                 self.append(args[0], seat);

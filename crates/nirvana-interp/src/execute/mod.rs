@@ -127,8 +127,8 @@ impl Interpreter<'_> {
     #[inline]
     fn execute(&mut self, inst: Value, active: Active) -> Result<()> {
         let op = self.module.op(inst);
-        if op.is(Props::FOLDS) {
-            return active.seats().try_for_each(|seat| self.compute(inst, seat));
+        if op.props().contains(Props::FOLDS | Props::PER_COMPONENT) && op != Op::Select {
+            return self.per_component(inst, active);
         }
         match op {
             Op::MemoryBarrier | Op::LifetimeStart | Op::LifetimeStop => Ok(()),
