@@ -94,12 +94,18 @@ impl Graph {
         if let Some(earlier) = self.earlier_merge(m, header, merge) {
             merge = Merge::If(earlier);
         }
-        for block in [merge.block(), merge.continuing()].into_iter().filter_map(Block::some) {
-            self.owners[block] = header;
-        }
+        self.own(header, merge);
         if merge != old {
             m.set_merge(header, merge);
             self.changed = true;
+        }
+    }
+
+    fn own(&mut self, header: Block, merge: Merge) {
+        for role in [merge.block(), merge.continuing()] {
+            if role.is_some() && role != header {
+                self.owners[role] = header;
+            }
         }
     }
 
@@ -145,12 +151,15 @@ impl Graph {
 
     /// Whether a loop has no back edge, once one under a false condition has been removed.
     fn never_repeats(&mut self, m: &mut Module, header: Block, continuing: Block) -> bool {
-        let Some(&latch) = self.cfg.back_edges(header).next() else { return continuing.is_none() };
+        // A `continue` would have nowhere to go.
+        if continuing != header && !self.is_straight(m, header, continuing) {
+            return false;
+        }
+        let Some(&latch) = self.cfg.back_edges(header).next() else { return true };
         let end = m[latch.block].last();
         let is_dead =
             m.op(end) == Op::BranchIf && m.as_const(m.arg(end, 0)) == Some(latch.edge.into());
-        // A `continue` would have nowhere to go.
-        if !is_dead || !(continuing == header || self.is_straight(m, header, continuing)) {
+        if !is_dead {
             return false;
         }
         branch_along(m, latch.block, m.edges(latch.block)[1 - latch.edge as usize]);
@@ -196,16 +205,11 @@ impl Graph {
         if owner.is_some() {
             owners_merge = owners_merge.map(|role| if role == target { block } else { role });
             m.set_merge(owner, owners_merge);
-            self.owners[block] = owner;
+            self.own(owner, owners_merge);
         }
         if theirs != Merge::None {
             m.set_merge(block, theirs.map(|role| if role == target { block } else { role }));
-            for role in [m[block].merge().block(), m[block].merge().continuing()]
-                .into_iter()
-                .filter_map(Block::some)
-            {
-                self.owners[role] = block;
-            }
+            self.own(block, m[block].merge());
         }
         true
     }

@@ -113,7 +113,7 @@ fn peel(
     let continuing = m[header].merge().continuing();
     m.set_merge(header, Merge::None);
     // Each `continue` becomes a break from a region around its trip.
-    let has_continues = continuing != header && cfg.preds(continuing).len() > 1;
+    let has_continues = continuing != header;
     let mut enter =
         |m: &mut Module, start: Block, continuing: Block, latch: Pred, needs_region: bool| {
             let edge = m.edges(entry.block)[entry.edge as usize];

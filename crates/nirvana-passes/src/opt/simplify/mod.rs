@@ -9,6 +9,7 @@ mod branches;
 mod lanes;
 mod memory;
 mod numbering;
+mod offsets;
 
 pub(super) use lanes::{Lane, trace_lane};
 
@@ -121,7 +122,11 @@ impl Walk<'_> {
             Op::Copy | Op::CopyLogical | Op::ExtractDynamic | Op::InsertDynamic => {
                 aggregates::simplify(m, inst, self.uses)
             }
-            Op::Chain | Op::PtrChain => address::simplify(m, inst, &mut self.indices),
+            Op::Chain | Op::PtrChain => address::simplify(m, inst, &mut self.indices)
+                .or_else(|| m.header.is_kernel().then(|| offsets::simplify(m, inst, self.uses))?),
+            Op::Bitcast | Op::IntToPtr if !m.ty(inst).is_numeric() && m.header.is_kernel() => {
+                offsets::simplify(m, inst, self.uses)
+            }
             Op::Load => self.memory.reuse(m, self.cfg, &self.numbering, inst),
             Op::Image if m.op(m.arg(inst, 0)) == Op::SampledImage => {
                 Some(m.arg(m.arg(inst, 0), 0)).filter(|&image| m.ty(image) == m.ty(inst))

@@ -40,7 +40,7 @@ fn is_form(m: &Module, known: Value, op: Op, imm: u64, args: &[Value]) -> bool {
 
 /// The nearby branch above both an instruction and a block, if it may as well run there.
 fn shared_place(m: &Module, cfg: &Cfg, inst: Value, block: Block) -> Option<Block> {
-    const MAX_STEPS: usize = 2;
+    const MAX_STEPS: usize = 3;
     let above = |block: Block| {
         std::iter::successors(cfg.idom(block).some(), |&block| cfg.idom(block).some())
             .take(MAX_STEPS)
