@@ -2,7 +2,7 @@
 
 use crate::syntax::{Mistake, Syntax, Tree, Written, mistake};
 use crate::{Fact, Id, Kind, Needs, Node, Rule, Term, is_lanewise, types};
-use nirvana_ir::{Op, Props};
+use nirvana_ir::{Class, Op, Props};
 
 const FACTS: [(&str, Fact); 6] = [
     ("possible_bits", Fact::PossibleBits),
@@ -43,6 +43,10 @@ pub fn check(written: &Written, place: String) -> Result<Rule, Mistake> {
     if let Some(condition) = &written.condition {
         checker.condition(condition)?;
     }
+    if converts(&written.result) {
+        // It goes to the root's width, whatever a conversion that reads the same went to.
+        checker.matched.retain(|(tree, id)| **tree != written.result || *id == 0);
+    }
     let result = checker.expression(&written.result)?;
     if result == 0 {
         return mistake(written.result.at, "the result is the pattern itself");
@@ -61,6 +65,12 @@ pub fn check(written: &Written, place: String) -> Result<Rule, Mistake> {
         Some(at) => mistake(places[at], "a new derivative takes the first matched one's operand"),
         None => Ok(rule),
     }
+}
+
+fn converts(tree: &Tree) -> bool {
+    let Syntax::Call(name, _) = &tree.syntax else { return false };
+    let result = Op::named(name).map(|op| op.info().result);
+    matches!(result, Some(Class::AnyInt | Class::AnyUint | Class::AnyFloat))
 }
 
 /// A new derivative is placed beside a matched one, where only that one's operand is sure to exist.
@@ -115,6 +125,13 @@ impl<'w> Checker<'w> {
             }
             Syntax::Call(name, operands) => {
                 if let Some(id) = self.already_matched(tree) {
+                    return Ok(id);
+                }
+                if let ("splat", [Tree { syntax: Syntax::ConstantName(_), .. }]) =
+                    (name.as_str(), &operands[..])
+                {
+                    let id = self.pattern(&operands[0])?;
+                    self.nodes[usize::from(id)].term = Term::Uniform;
                     return Ok(id);
                 }
                 let id = self.add(tree, Term::Input, Kind::Open, false)?;

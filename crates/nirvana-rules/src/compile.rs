@@ -1,8 +1,9 @@
 //! Writes rules as the Rust source of the matcher's [tables](crate::table).
 
 use crate::table::*;
-use crate::{Id, Rule, Term};
+use crate::{Id, Needs, Node, Rule, Term};
 use nirvana_ir::{Op, Props};
+use std::array::from_fn;
 use std::fmt::Debug;
 
 /// The steps that match a pattern, with the operands of the nodes in the mask `swapped` exchanged.
@@ -12,7 +13,7 @@ fn steps(rule: &Rule, swapped: u32) -> Vec<Step> {
         for (&node, at) in rule.node(user).term.operands().iter().zip(0..) {
             let test = match rule.node(node).term {
                 _ if steps.iter().any(|step| step.node == node) => Test::Bound,
-                Term::Known | Term::Fixed(_) => Test::IsConstant,
+                Term::Known | Term::Uniform | Term::Fixed(_) => Test::IsConstant,
                 Term::Splat(_) => Test::IsSplat,
                 Term::Apply(op, _) => Test::Is(op),
                 _ => Test::Anything,
@@ -38,13 +39,15 @@ fn commuted(rule: &Rule) -> Vec<Vec<Step>> {
     masks.into_iter().map(|swapped| steps(rule, swapped)).collect()
 }
 
-/// The instructions that a node of the result adds.
+/// The fewest instructions that a node of the result adds.
 fn cost(rule: &Rule, id: Id) -> usize {
     let node = rule.node(id);
     if node.constant || usize::from(id) < rule.pattern_len {
         return 0;
     }
-    1 + node.term.operands().iter().map(|&operand| cost(rule, operand)).sum::<usize>()
+    let may_vanish = matches!(node.term, Term::Apply(Op::U2U | Op::S2S | Op::F2F | Op::Bitcast, _));
+    usize::from(!may_vanish)
+        + node.term.operands().iter().map(|&operand| cost(rule, operand)).sum::<usize>()
 }
 
 /// Rules that leave fewer instructions are tried first, and among those, the larger patterns.
@@ -54,8 +57,32 @@ fn priority(rule: &Rule) -> (usize, isize) {
     (added.min(1), added as isize - matched as isize)
 }
 
-fn root_operand(form: &[Step], operand: usize) -> Option<&Step> {
-    form.iter().find(|step| step.user == 0 && usize::from(step.operand) == operand)
+/// The step that binds the node at a path of operands from the root.
+fn step_at<'s>(form: &'s [Step], path: &[usize]) -> Option<&'s Step> {
+    let (&operand, above) = path.split_last()?;
+    let user = if above.is_empty() { 0 } else { step_at(form, above)?.node };
+    form.iter().find(|step| step.user == user && usize::from(step.operand) == operand)
+}
+
+/// The matched instructions that a node of the result keeps, as a mask.
+fn kept(rule: &Rule, id: Id) -> u32 {
+    let below = rule.node(id).term.operands().iter().map(|&operand| kept(rule, operand));
+    below.fold(u32::from(usize::from(id) < rule.pattern_len) << (id % 32), |all, mask| all | mask)
+}
+
+/// Whether a rule can fire only if the root is a node's one user.
+fn needs_only_use(rule: &Rule, form: &[Step], id: Id) -> bool {
+    let (kept_anyway, spared) = (kept(rule, rule.result), kept(rule, id));
+    let is_used_once = form.iter().filter(|step| step.node == id).count() == 1;
+    if !rule.node(id).term.is_operation() || kept_anyway >> id & 1 == 1 || !is_used_once {
+        return false;
+    }
+    let dies = |(node, at): &(&Node, u32)| {
+        node.term.is_operation() && (kept_anyway | spared) >> at & 1 == 0
+    };
+    let least_freed = cost(rule, rule.result) + usize::from(rule.needs.contains(Needs::SHRINKS));
+    rule.needs.contains(Needs::SINGLE_USE)
+        || rule.pattern().iter().zip(0..).filter(dies).count() < least_freed
 }
 
 fn accepts(rule: &Rule, step: &Step, key: u8, keyed: &[Op]) -> bool {
@@ -115,23 +142,31 @@ impl Index {
         let mask = |test: &dyn Fn(&Candidate) -> bool| {
             members.iter().enumerate().map(|(bit, form)| u64::from(test(form)) << bit).sum::<u64>()
         };
-        let rows = std::array::from_fn(|operand| {
+        let mut row = |path: &[usize]| {
             let row = (0..self.key_count()).map(|key| {
                 let accepted = mask(&|form| {
-                    let step = root_operand(&form.steps, operand);
+                    let step = step_at(&form.steps, path);
                     step.is_none_or(|step| accepts(form.rule, step, key, &self.keyed))
                 });
                 intern(&mut self.masks, accepted)
             });
             let row = row.collect();
             intern(&mut self.rows, row)
-        });
+        };
+        let rows = from_fn(|operand| row(&[operand]));
+        let inner_rows = from_fn(|operand| from_fn(|inner| row(&[operand, inner])));
         let unequal = mask(&|form| {
-            let node = |back| root_operand(&form.steps, arity - back).map(|step| step.node);
+            let node = |back| step_at(&form.steps, &[arity - back]).map(|step| step.node);
             !(2..=KEYED_OPERANDS).contains(&arity) || node(1) != node(2)
         });
+        let shared = from_fn(|operand| {
+            mask(&|Candidate { rule, steps, .. }| {
+                step_at(steps, &[operand])
+                    .is_none_or(|step| !needs_only_use(rule, steps, step.node))
+            })
+        });
         let forms = members.iter().map(|form| Form { ..form.placed });
-        Group { unequal, rows, first_form: append(&mut self.forms, forms).0 }
+        Group { unequal, rows, inner_rows, shared, first_form: append(&mut self.forms, forms).0 }
     }
 }
 
@@ -160,7 +195,7 @@ pub fn compile(rules: &[Rule]) -> String {
         let needs = format!("Needs::from_bits_retain({})", rule.needs.bits());
         entries.push(format!("{entry:?}").replace(&format!("{:?}", rule.needs), &needs));
         for steps in commuted(rule) {
-            for step in steps.iter().filter(|step| step.user == 0) {
+            for step in &steps {
                 if let Test::Is(op) = step.test {
                     intern(&mut lookup.keyed, op);
                 }

@@ -1,6 +1,6 @@
 //! A checked rule: a small graph of typed nodes.
 
-use nirvana_ir::{Number, Op, Props, Scalar, Type};
+use nirvana_ir::{Class, Number, Op, Props, Scalar, Type};
 
 /// The index of a node within its rule.
 pub type Id = u8;
@@ -55,6 +55,8 @@ pub enum Term {
     Input,
     /// In a pattern, any constant.
     Known,
+    /// In a pattern, a constant whose lanes are equal.
+    Uniform,
     /// In a pattern, a constant with the bits of another node.
     Fixed(Id),
     /// In a pattern, a vector with one scalar in every lane.
@@ -177,20 +179,31 @@ impl Rule {
         self.nodes.iter().any(|node| node.kind == Kind::Float)
     }
 
-    /// Whether a node of the pattern stands for a scalar even where the others are vectors.
+    /// Whether a node of the pattern has one value even where the others have several lanes.
     pub fn is_scalar(&self, id: Id) -> bool {
-        self.pattern().iter().zip(0..).any(|(user, at)| match user.term {
-            Term::Splat(scalar) => scalar == id,
-            Term::Apply(op, _) => {
-                let mut operands = user.term.operands().iter().zip(op.info().operands());
-                operands.any(|(&operand, class)| {
-                    use nirvana_ir::Class::{Lane, ScalarInt};
-                    operand == id
-                        && (matches!(class, Lane | ScalarInt)
-                            || is_lanewise(op) && self.is_scalar(at))
-                }) || at == id && op.info().result == nirvana_ir::Class::Lane
+        let node = self.node(id);
+        let mut varying = node.term.operands().iter().filter(|&&id| !self.node(id).constant);
+        let from_scalars = match node.term {
+            Term::Apply(op, _) if op.info().result == Class::Lane => true,
+            Term::Apply(op, _) if is_lanewise(op) => {
+                varying.clone().next().is_some() && varying.all(|&id| self.is_scalar(id))
             }
-            _ => false,
+            term => term == Term::Uniform,
+        };
+        from_scalars || self.is_used_as_scalar(id)
+    }
+
+    fn is_used_as_scalar(&self, id: Id) -> bool {
+        let mut users = self.pattern().iter().zip(0..);
+        users.any(|(user, at)| {
+            let position = user.term.operands().iter().position(|&operand| operand == id);
+            position.is_some_and(|position| match user.term {
+                Term::Apply(op, _) => {
+                    matches!(op.info().operands()[position], Class::Lane | Class::ScalarInt)
+                        || is_lanewise(op) && self.is_used_as_scalar(at)
+                }
+                _ => true,
+            })
         })
     }
 

@@ -3,14 +3,15 @@
 //!
 //! Each operand of an instruction has a *key*: its operation, or a hash of a constant's first lane.
 //! A [`Group`] maps the key at each position to a mask of the [`Form`]s that accept it, so most
-//! instructions are dismissed by two look-ups and an `and`.
+//! instructions are dismissed by a few look-ups. For the rest, use counts and the operands' operands
+//! narrow the mask before any form is walked.
 
 use crate::{Id, Needs};
 use nirvana_ir::Op;
 
 /// Keys below this are those of constants.
 pub const CONSTANT_KEYS: u8 = 32;
-/// The key of an operation that no pattern has among its root's operands.
+/// The key of an operation that no pattern has below its root.
 pub const OTHER_KEY: u8 = CONSTANT_KEYS;
 /// How many of the root's operands are looked up.
 pub const KEYED_OPERANDS: usize = 3;
@@ -38,6 +39,10 @@ pub struct Group {
     pub unequal: u64,
     /// For each operand, the row that gives each key's mask.
     pub rows: [u16; KEYED_OPERANDS],
+    /// The same for the first two operands of the first two operands.
+    pub inner_rows: [[u16; 2]; 2],
+    /// For the first two operands, the forms that can fire unless this is its only use.
+    pub shared: [u64; 2],
     pub first_form: u16,
 }
 

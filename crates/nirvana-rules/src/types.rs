@@ -73,7 +73,8 @@ impl Inference<'_> {
     fn constrain(&mut self, at: usize) -> Result<(), Failure> {
         let term = self.nodes[at].term;
         match term {
-            Term::Input | Term::Known | Term::Integer(_) | Term::Real(_) | Term::Width(_) => Ok(()),
+            Term::Input | Term::Known | Term::Uniform => Ok(()),
+            Term::Integer(_) | Term::Real(_) | Term::Width(_) => Ok(()),
             Term::Fixed(other)
             | Term::Splat(other)
             | Term::Query(Fact::Least | Fact::Greatest, other) => self.unify(at, other.into()),

@@ -150,7 +150,9 @@ impl<N: Number> Evaluation<'_, N> {
                     poison: self.flag(id, Role::Poison),
                 })
                 .collect(),
-            Term::Known => lanes.map(|_| sound(self.value(id, Role::Value))).collect(),
+            Term::Known | Term::Uniform => {
+                lanes.map(|_| sound(self.value(id, Role::Value))).collect()
+            }
             Term::Fixed(other) | Term::Splat(other) => self.node(other, invocation),
             Term::Width(of) => vec![sound(N::new(self.width(of).into(), width))],
             Term::Query(fact, of) => {

@@ -10,9 +10,9 @@ mod trial;
 
 use crate::process::project_root;
 use anyhow::{Result, bail, ensure};
-use claim::Case;
-use nirvana_ir::Op;
-use nirvana_rules::{Kind, Needs, Rule, is_lanewise};
+use claim::{Case, Role};
+use nirvana_ir::{Number, Op};
+use nirvana_rules::{Id, Kind, Needs, Rule, Term, is_lanewise};
 use solver::{Answer, Solver};
 use std::collections::BTreeMap;
 use symbol::{Floats, Formula, Symbol};
@@ -41,7 +41,7 @@ const QUICK: Effort = Effort { steps: 150_000, exhaustive_bits: 16, samples: 2_0
 const FULL: Effort =
     Effort { steps: 10_000_000, exhaustive_bits: 24, samples: 100_000, most_lanes: 4 };
 /// The steps for an integer rule at 8 bits, which must be proved.
-const UNTIL_PROVED: u64 = 2_000_000_000;
+const UNTIL_PROVED: u64 = 30_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Verdict {
@@ -67,16 +67,12 @@ pub fn run(args: Args) -> Result<()> {
     controls::check(&mut prover)?;
     let (mut verdicts, mut failures) = (BTreeMap::<_, Vec<_>>::new(), 0);
     for rule in &rules {
-        let t = std::time::Instant::now();
         match prover.prove(rule) {
             Ok(verdict) => verdicts.entry(verdict).or_default().push(rule.name.as_str()),
             Err(error) => {
                 eprintln!("{error:#}");
                 failures += 1;
             }
-        }
-        if t.elapsed().as_millis() > 400 {
-            eprintln!("SLOW {} {:?}", rule.name, t.elapsed());
         }
     }
     for (verdict, names) in verdicts {
@@ -144,13 +140,32 @@ impl Prover {
 
     /// Whether the solver proves a case. Fails if it finds a real counterexample.
     fn solve(&mut self, case: &Case, steps: u64) -> Result<bool> {
+        // With a select's condition fixed, the two sides are often the very same term.
+        let condition = case.rule.pattern().iter().find_map(|node| match node.term {
+            Term::Apply(Op::Select, [condition, ..]) => Some(condition),
+            _ => None,
+        });
+        let condition =
+            condition.filter(|&id| case.rule.node(id).term == Term::Input && case.lanes == 1);
+        let Some(id) = condition else { return self.solve_given(case, None, steps) };
+        Ok(self.solve_given(case, Some((id, 0)), steps)?
+            && self.solve_given(case, Some((id, 1)), steps)?)
+    }
+
+    fn solve_given(&mut self, case: &Case, given: Option<(Id, u64)>, steps: u64) -> Result<bool> {
         let mut asked = String::new();
         for floats in [Floats::BySymmetry, Floats::InFull] {
             let mut variables = Vec::new();
             let formula = Formula::of(floats, || {
-                let claim = case.claim(&mut |unknown| {
-                    variables.push(format!("v{}", variables.len()));
-                    Symbol::unknown(&variables[variables.len() - 1], &[], unknown.width)
+                let claim = case.claim(&mut |unknown| match given {
+                    Some((id, bit)) if id == unknown.node && unknown.role == Role::Value => {
+                        variables.push(format!("#b{bit}"));
+                        Symbol::new(bit, 1)
+                    }
+                    _ => {
+                        variables.push(format!("v{}", variables.len()));
+                        Symbol::unknown(&variables[variables.len() - 1], &[], unknown.width)
+                    }
                 });
                 claim.fails(|old, new| case.same(old, new))
             });

@@ -16,7 +16,7 @@ pub struct Solver {
     replies: BufReader<ChildStdout>,
 }
 
-const STRATEGY: &str = "(then simplify propagate-values solve-eqs fpa2bv simplify ackermannize_bv \
+const STRATEGY: &str = "(then (using-params simplify :som true :flat true :hoist_mul false :som_blowup 100) fpa2bv simplify ackermannize_bv \
     simplify bit-blast (cond is-propositional sat smt))";
 
 impl Solver {

@@ -243,7 +243,9 @@ impl Number for Symbol {
             return Self::arithmetic("add", &[self, other]);
         };
         let sign = x.equals(y).select(self & other, x.ult(y).select(other, self));
-        magnitude.with_sign(sign)
+        let cancels = x.equals(y) & subtracts & x.is_finite();
+        let magnitude = cancels.select(x.int(0), magnitude);
+        x.umax(y).is_nan().select(x.float(f64::NAN), magnitude.with_sign(sign))
     }
 
     fn fmul(self, other: Self) -> Self {

@@ -67,6 +67,7 @@ impl<'b> Instance<'b> {
                     |at| self.evaluate(module, expected, at) == Some(lane(module, value, at));
                 (0..lanes).all(equals)
             }
+            Term::Uniform => distinct_lanes(module, value) == 1,
             _ => true,
         };
         let is_true = |&condition: &Id| {
@@ -97,7 +98,7 @@ impl<'b> Instance<'b> {
     pub fn lanes(&self, module: &Module, id: Id) -> u32 {
         let node = self.node(id);
         match node.term {
-            Term::Known | Term::Fixed(_) => distinct_lanes(module, self.value(id)),
+            Term::Known | Term::Uniform | Term::Fixed(_) => distinct_lanes(module, self.value(id)),
             _ if self.is_matched(id) => module.ty(self.value(id)).lanes(),
             Term::Apply(op, _) if op.info().result == nirvana_ir::Class::Lane => 1,
             Term::Apply(op, _) if !nirvana_rules::is_lanewise(op) => self.vector_lanes(module),
@@ -119,7 +120,7 @@ impl<'b> Instance<'b> {
     pub fn evaluate(&self, module: &Module, id: Id, at: u32) -> Option<Scalar> {
         let (node, width) = (self.node(id), self.bits(module, id));
         let op = match node.term {
-            Term::Known | Term::Fixed(_) => {
+            Term::Known | Term::Uniform | Term::Fixed(_) => {
                 let lanes = module.ty(self.value(id)).lanes();
                 return Some(lane(module, self.value(id), if at < lanes { at } else { 0 }));
             }

@@ -2,7 +2,7 @@
 
 use super::constants::first_lane;
 use super::tables::{GROUPS, KEYS, MASKS, ROOTS, ROWS, STEPS};
-use nirvana_ir::{Module, Op, Value};
+use nirvana_ir::{Module, Op, Table, Value};
 use nirvana_rules::Rule;
 use nirvana_rules::table::{self, Form, Group, KEYED_OPERANDS, Test};
 
@@ -17,25 +17,34 @@ pub struct Keys {
     has_variable: bool,
 }
 
+#[inline]
+fn key(module: &Module, value: Value) -> u8 {
+    let inst = &module[value];
+    match inst.op {
+        Op::Const => table::constant_key(inst.imm),
+        Op::ConstComposite => {
+            first_lane(module, value).map_or(table::OTHER_KEY, table::constant_key)
+        }
+        op => KEYS[op as usize],
+    }
+}
+
+#[inline]
+fn accepting(row: u16, key: u8) -> u64 {
+    MASKS[usize::from(ROWS[usize::from(row)][usize::from(key)])]
+}
+
 impl Keys {
     #[inline]
     pub fn of(module: &Module, inst: Value) -> Self {
         let args = module.args(inst);
         let ends_with_twins = matches!(args, [.., x, y] if x == y);
         let (mut keys, mut has_bitcast, mut has_variable) = ([0; KEYED_OPERANDS], false, false);
-        for (key, &arg) in keys.iter_mut().zip(args) {
-            let operand = &module[arg];
-            *key = match operand.op {
-                Op::Const => table::constant_key(operand.imm),
-                Op::ConstComposite | Op::Null | Op::Undef => {
-                    first_lane(module, arg).map_or(table::OTHER_KEY, table::constant_key)
-                }
-                op => {
-                    has_variable = true;
-                    has_bitcast |= op == Op::Bitcast;
-                    KEYS[op as usize]
-                }
-            };
+        for (slot, &arg) in keys.iter_mut().zip(args) {
+            let op = module.op(arg);
+            *slot = key(module, arg);
+            has_variable |= !matches!(op, Op::Const | Op::ConstComposite | Op::Null | Op::Undef);
+            has_bitcast |= op == Op::Bitcast;
         }
         Self { keys, ends_with_twins, has_bitcast, has_variable }
     }
@@ -55,10 +64,31 @@ impl Keys {
     #[inline]
     pub fn candidates(&self, group: &Group) -> u64 {
         let all = if self.ends_with_twins { u64::MAX } else { group.unequal };
-        let accepted =
-            |(&row, key): (&u16, u8)| MASKS[usize::from(ROWS[usize::from(row)][usize::from(key)])];
-        group.rows.iter().zip(self.keys).map(accepted).fold(all, |all, mask| all & mask)
+        group.rows.iter().zip(self.keys).fold(all, |all, (&row, key)| all & accepting(row, key))
     }
+}
+
+/// Drops the candidates that the operands' use counts or their own operands rule out.
+#[inline]
+pub fn narrow(
+    module: &Module,
+    inst: Value,
+    group: &Group,
+    uses: &Table<Value, u32>,
+    mut candidates: u64,
+) -> u64 {
+    for (at, &operand) in module.args(inst).iter().take(2).enumerate() {
+        if uses[operand] != 1 {
+            candidates &= group.shared[at];
+        }
+        if candidates == 0 {
+            break;
+        }
+        for (&row, &inner) in group.inner_rows[at].iter().zip(module.args(operand)) {
+            candidates &= accepting(row, key(module, inner));
+        }
+    }
+    candidates
 }
 
 #[inline]

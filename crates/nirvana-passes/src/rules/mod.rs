@@ -31,6 +31,7 @@ pub(crate) use float_mode::FloatMode;
 use instance::Instance;
 use nirvana_ir::{Builder, Flags, Module, Table, Value};
 use nirvana_rules::Needs;
+use nirvana_rules::table::Group;
 use observed::Observed;
 
 /// The rules, and what they know of one module during one walk.
@@ -75,7 +76,7 @@ impl Algebra {
         for group in matcher::groups(b.op(inst)) {
             let candidates = keys.candidates(group);
             if candidates != 0
-                && let Some(new) = self.try_forms(b, inst, (group.first_form, candidates), uses, cx)
+                && let Some(new) = self.try_forms(b, inst, (group, candidates), uses, cx)
             {
                 return Some(new);
             }
@@ -87,13 +88,15 @@ impl Algebra {
         &mut self,
         module: &mut Module,
         inst: Value,
-        (first, mut candidates): (u16, u64),
+        (group, candidates): (&Group, u64),
         uses: &Table<Value, u32>,
         cx: &mut Context,
     ) -> Option<Value> {
+        let mut candidates = matcher::narrow(module, inst, group, uses, candidates);
+        let first = usize::from(group.first_form);
         let mut bound = [inst; nirvana_rules::Rule::MAX_PATTERN];
         while candidates != 0 {
-            let form = &tables::FORMS[usize::from(first) + candidates.trailing_zeros() as usize];
+            let form = &tables::FORMS[first + candidates.trailing_zeros() as usize];
             candidates &= candidates - 1;
             if matcher::bind(module, form, &mut bound)
                 && let Some(new) = self.fire(module, &Instance::new(form, &bound), uses, cx)

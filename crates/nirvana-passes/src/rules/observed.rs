@@ -107,10 +107,16 @@ fn observes(module: &Module, inst: Value) -> bool {
     let operand = |at| module.resolve(module.arg(inst, at));
     match op {
         Op::Bitcast | Op::UnpackDouble2x32 | Op::PackHalf2x16 => module.ty(operand(0)).is_float(),
-        // Two values may yet turn out to be one, unless one of them is a constant.
+        // Two values may yet turn out to be one. NaN is tested for by equality, so there only a
+        // constant rules that out.
         _ if op.info().inverse.is_some() && !op.is(Props::CLASSIFIES) => {
-            let varies = |at| !module.op(operand(at)).is(Props::CONSTANT);
-            module.ty(operand(0)).is_float() && varies(0) && varies(1)
+            let [x, y] = [0, 1].map(operand);
+            let varies = |value| !module.op(value).is(Props::CONSTANT);
+            let are_alike = x == y || module.op(x) == module.op(y) && module.op(x) != Op::Param;
+            module.ty(x).is_float()
+                && varies(x)
+                && varies(y)
+                && (op.is(Props::COMMUTATIVE) || are_alike)
         }
         _ => op.is(Props::CLASSIFIES),
     }

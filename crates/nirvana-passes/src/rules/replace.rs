@@ -20,7 +20,7 @@ pub fn replace(
     let flags = joint_flags(module, instance);
     // Another shader that computes the same invariant value may use its parts in other ways.
     let uses = (!flags.contains(Flags::INVARIANT)).then_some(uses);
-    let (freed, survivors) = count_dead(instance, uses);
+    let (freed, survivors) = count_dead(module, instance, uses);
     let budget = freed - usize::from(needs.contains(Needs::SHRINKS));
     if needs.contains(Needs::SINGLE_USE) && survivors > 0 {
         return None;
@@ -30,7 +30,7 @@ pub fn replace(
     let new = plan.build(instance.rule.result, ty, Sign::Exact)?;
     let Plan { mut made, .. } = plan;
     let is_derivative = |module: &Module, value| module.op(value).is(Props::DERIVATIVE);
-    let in_place = made.last() == Some(&new) && !is_derivative(module, new);
+    let in_place = made[..] == [new] && !is_derivative(module, new);
     if in_place {
         made.pop();
         let (op, args) = (module.op(new), Values::from_slice(module.args(new)));
@@ -76,7 +76,11 @@ fn flags_for(module: &Module, inst: Value, mut flags: Flags) -> Flags {
 
 /// How many matched instructions die with the root, and how many outlive it although the result
 /// does not use them.
-fn count_dead(instance: &Instance, uses: Option<&Table<Value, u32>>) -> (usize, usize) {
+fn count_dead(
+    module: &Module,
+    instance: &Instance,
+    uses: Option<&Table<Value, u32>>,
+) -> (usize, usize) {
     let (mut kept, mut dying_uses) = (0, [0; Rule::MAX_PATTERN]);
     mark_used(instance, instance.rule.result, &mut kept);
     let (mut dead, mut operations) = (0u32, 0u32);
@@ -89,8 +93,8 @@ fn count_dead(instance: &Instance, uses: Option<&Table<Value, u32>>) -> (usize, 
             let is_splat = matches!(instance.node(id).term, Term::Splat(_));
             if term.is_operation() && kept >> operand & 1 == 0 {
                 operations |= 1 << operand;
-                *count += 1;
-                if !is_splat && uses.is_some_and(|uses| uses[instance.value(operand)] == *count) {
+                *count += if is_splat { module.ty(instance.value(id)).lanes() } else { 1 };
+                if uses.is_some_and(|uses| uses[instance.value(operand)] == *count) {
                     pending.push(operand);
                 }
             }

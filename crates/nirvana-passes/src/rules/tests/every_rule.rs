@@ -82,11 +82,12 @@ impl Maker<'_> {
         if let Some(value) = self.values[usize::from(id)] {
             return Some(value);
         }
-        let (node, lanes) = (self.rule.node(id), if self.rule.is_scalar(id) { 1 } else { lanes });
+        let node = self.rule.node(id);
+        let lanes = if self.rule.is_scalar(id) && node.term != Term::Uniform { 1 } else { lanes };
         let ty = self.type_of(id, lanes);
         let value = match node.term {
             Term::Input => self.variable(id, ty),
-            Term::Known => self.random_constant(ty),
+            Term::Known | Term::Uniform => self.random_constant(ty),
             Term::Fixed(expression) => self.value(expression, lanes)?,
             Term::Width(of) => {
                 self.program.module.constant(ty, self.sizing[usize::from(of)].into())
@@ -114,6 +115,9 @@ impl Maker<'_> {
             args.swap(0, 1);
         }
         let (mut b, mut wanted) = (self.program.builder(), vec![lanes; args.len()]);
+        if b.header.is_kernel() && b.ty(args[0]).is_float() {
+            b.flags = Flags::FAST_MATH | Flags::FAST;
+        }
         if op == Op::FMul && b.ty(args[0]).lanes() != b.ty(args[1]).lanes() {
             args.sort_by_key(|&arg| b.ty(arg).is_scalar());
             op = Op::Scale;
@@ -164,7 +168,7 @@ fn compare(rule: &Rule, before: &Program, after: &Program, rng: &mut Rng, exact:
 
 /// Whether the rule fired on one random instance.
 fn try_once(rule: &Rule, sizing: &[u32], rng: &mut Rng) -> bool {
-    let is_kernel = !rule.needs.intersects(Needs::FLOAT_MODE) && rng.u8(..4) == 0;
+    let is_kernel = rng.u8(..4) == 0;
     let (lanes, mut program) = (rng.u32(1..4), Program::new(is_kernel));
     program.module.header.version = rng.u32(3..5);
     let values = vec![None; rule.nodes.len()];

@@ -1,6 +1,7 @@
 //! Tests through the real matcher, on straight-line functions that are evaluated by the table.
 
 mod every_rule;
+mod facts;
 
 use super::{Algebra, constants, fold};
 use crate::{Context, Options, Stats};
