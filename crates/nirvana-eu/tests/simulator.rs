@@ -168,8 +168,21 @@ fn jumping_over_waiting_channels_is_a_fault() {
             after:"
         )
     };
-    assert_eq!(run(&body("near")), [2, 2, 1, 1, 1, 1, 1, 1]);
-    assert_eq!(cause(&body("far")), Cause::LostChannels(0b11));
+    let run = |jip| run_on(Gen11, &body(jip), 8, COUNTING);
+    assert_eq!(run("near").unwrap(), [2, 2, 1, 1, 1, 1, 1, 1]);
+    assert_eq!(run("far").unwrap_err().cause, Cause::LostChannels(0b11));
+}
+
+#[test]
+fn the_predicate_of_a_forward_goto_changes_sense_with_gen11() {
+    let body = "mov (8|M0) r10.0<1>:d 0:d
+        cmp (8|M0) (lt)f0.0 null<1>:d r4.0<8;8,1>:d 2:d
+        (f0.0) goto (8|M0) meet meet
+        mov (8|M0) r10.0<1>:d 1:d
+        meet: join (8|M0) after
+        after:";
+    assert_eq!(run(body), [1, 1, 0, 0, 0, 0, 0, 0]);
+    assert_eq!(run_on(Gen11, body, 8, COUNTING).unwrap(), [0, 0, 1, 1, 1, 1, 1, 1]);
 }
 
 #[test]
@@ -307,7 +320,7 @@ fn mutated_code_never_panics() {
             code[start + random.usize(..16)] ^= 1 << random.u8(..8);
         }
         if Simulator::new(Gen9, &code).is_ok() {
-            let options = Options { step_limit: 100, allow_unwritten: true, trace: None };
+            let options = Options { step_limit: 100, allow_unwritten: true, ..Options::default() };
             ran += usize::from(run_code(Gen9, &code, 8, [random.u32(..); 8], options).is_ok());
         }
     }

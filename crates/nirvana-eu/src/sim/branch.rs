@@ -5,7 +5,7 @@ use super::execute::{all_channels, channels, predicate};
 use super::registers::Registers;
 use super::value::Value;
 use super::{Cause, Simulator};
-use crate::isa::{Instruction, Opcode, Options, Source, Type};
+use crate::isa::{Generation, Instruction, Opcode, Options, Source, Type};
 
 pub struct Flow {
     /// The index of the next instruction.
@@ -13,6 +13,15 @@ pub struct Flow {
     pub active: u32,
     pub waiting: u32,
     waits_at: [usize; 32],
+}
+
+/// The channels that a branch is about. The others go wherever the thread does.
+fn covered(instruction: &Instruction) -> u32 {
+    if instruction.exec_size == 1 {
+        u32::MAX
+    } else {
+        all_channels(instruction) << instruction.first_channel
+    }
 }
 
 impl Flow {
@@ -41,12 +50,11 @@ impl Flow {
     /// The active channels that pass a branch's predicate. A branch of one channel decides for all.
     fn taken(&self, registers: &mut Registers, instruction: &Instruction) -> Result<u32, Cause> {
         let (first, uniform) = (instruction.first_channel, instruction.exec_size == 1);
-        let covered = all_channels(instruction) << first;
-        if !uniform && self.active & !covered != 0 {
-            return Cause::not_modelled("a branch that is narrower than the active channels");
-        }
-        let passed =
-            predicate(registers, instruction, if uniform { 1 } else { self.active >> first })?;
+        let passed = predicate(
+            registers,
+            instruction,
+            if uniform { 1 } else { (self.active & covered(instruction)) >> first },
+        )?;
         let passed = registers.require(passed, "a branch")? as u32;
         Ok(if uniform { self.active * passed } else { passed << first })
     }
@@ -65,6 +73,7 @@ impl Flow {
         if opcode != Opcode::Ret && instruction.branches_by_register() {
             return Cause::not_modelled(format_args!("`{opcode}` to a register"));
         }
+        let present = self.active & covered(instruction);
         // Where the channels that branch go, and which they are.
         let (landing, leaving) = match opcode {
             Opcode::Jmpi => {
@@ -78,9 +87,13 @@ impl Flow {
             }
             Opcode::Ret => return self.leave_call(simulator, registers, instruction),
             Opcode::Endif | Opcode::Join => (after, 0),
-            Opcode::If => (target(0)?, self.active & !self.taken(registers, instruction)?),
-            Opcode::Else => (target(instruction.has(Options::BRANCH_CONTROL).into())?, self.active),
+            Opcode::If => (target(0)?, present & !self.taken(registers, instruction)?),
+            Opcode::Else => (target(instruction.has(Options::BRANCH_CONTROL).into())?, present),
             Opcode::Break => (target(1)? + 1, self.taken(registers, instruction)?),
+            // Before Gen11, the predicate of a forward `goto` chooses the channels that stay.
+            Opcode::Goto if simulator.generation < Generation::Gen11 && target(1)? > here => {
+                (target(1)?, present & !self.taken(registers, instruction)?)
+            }
             Opcode::Cont | Opcode::Halt | Opcode::Goto => {
                 (target(1)?, self.taken(registers, instruction)?)
             }
@@ -110,7 +123,11 @@ impl Flow {
             }
         } else {
             self.park(leaving, landing);
-            if self.active | self.waiting_at(after) == 0 { target(0)? } else { after }
+            if (self.active | self.waiting_at(after)) & covered(instruction) == 0 {
+                target(0)?
+            } else {
+                after
+            }
         };
         self.go_to(next);
         Ok(())

@@ -5,7 +5,9 @@ use super::arithmetic::{self, Number};
 use super::float::{self, Controls};
 use super::registers::{Registers, locate};
 use super::value::Value;
-use crate::isa::{File, Generation, Instruction, Opcode, Options, PredicateMode, Register, Type};
+use crate::isa::{
+    File, Generation, Instruction, Opcode, Options, Place, PredicateMode, Register, Type,
+};
 use smallvec::SmallVec;
 
 /// The numbers of the set bits.
@@ -85,6 +87,14 @@ pub fn run(
     let (opcode, dst) = (instruction.opcode, &instruction.dst);
     if opcode == Opcode::MathDivide {
         return divide(registers, instruction, generation, enabled);
+    }
+    if let (Opcode::Smov, Place::Immediate(chosen)) = (opcode, instruction.src[1].place) {
+        return run(
+            registers,
+            &Instruction { opcode: Opcode::Mov, ..*instruction },
+            generation,
+            enabled & chosen as u32,
+        );
     }
     let execution = Execution::new(instruction, generation, registers.controls())?;
     let passed = predicate(registers, instruction, enabled)?;

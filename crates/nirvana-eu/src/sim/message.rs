@@ -9,6 +9,8 @@ use crate::isa::{File, Instruction, Options, REGISTER_BYTES, Type};
 use crate::send::{Addressing, AtomicOp, Lengths, Operation, Surface};
 
 const REGISTER: usize = REGISTER_BYTES as usize;
+/// Intel's compiler sets a bit above these, to tell offset 0 from a null pointer.
+const SHARED_OFFSET_BITS: u64 = 0x0fff_ffff;
 
 /// The memory that one thread can reach.
 pub struct Spaces<'a> {
@@ -328,9 +330,11 @@ impl Spaces<'_> {
         size: usize,
     ) -> Result<Found<'_>, Cause> {
         match addressing {
-            Addressing::Offset(Surface::SHARED) => {
-                Ok(Found::Tracked(self.shared, address as usize, "shared memory"))
-            }
+            Addressing::Offset(Surface::SHARED) => Ok(Found::Tracked(
+                self.shared,
+                (address & SHARED_OFFSET_BITS) as usize,
+                "shared memory",
+            )),
             Addressing::Offset(Surface::BINDLESS) => Cause::not_modelled("bindless surfaces"),
             Addressing::Offset(Surface::STATELESS | Surface::STATELESS_NON_COHERENT)
             | Addressing::Address(_) => {

@@ -51,13 +51,15 @@ pub struct Options<'a> {
     pub step_limit: u64,
     /// Lets what was read from an unwritten register be stored or steer a branch.
     pub allow_unwritten: bool,
+    /// Takes it that Gen12's in-order pipeline empties during a jump, as Intel's compiler does.
+    pub jumps_drain: bool,
     /// Is given a line for each instruction that runs, with what it wrote.
     pub trace: Option<&'a mut dyn FnMut(&str)>,
 }
 
 impl Default for Options<'_> {
     fn default() -> Self {
-        Self { step_limit: 50_000_000, allow_unwritten: false, trace: None }
+        Self { step_limit: 50_000_000, allow_unwritten: false, jumps_drain: false, trace: None }
     }
 }
 

@@ -7,13 +7,14 @@ use crate::isa::{Destination, File, Place, REGISTER_BYTES, Register, Source, Typ
 use std::ops::Range;
 
 /// The modelled files lie one after another, in this order, with these sizes in bytes.
-const FILES: [(File, usize); 7] = [
+const FILES: [(File, usize); 8] = [
     (File::General, 4096),
     (File::Accumulator, 64),
     (File::Address, 32),
     (File::Flag, 8),
     (File::Control, 12),
     (File::State, 16),
+    (File::Notification, 4),
     (File::ChannelEnable, 4),
 ];
 const TOTAL_BYTES: usize = extent(File::ChannelEnable).unwrap().end;

@@ -9,7 +9,7 @@ use super::workgroup::Workgroup;
 use super::{Cause, Dispatch, Simulator};
 use crate::isa::{
     Destination, File, Format, Generation, Instruction, Opcode, Options, Place, REGISTER_BYTES,
-    Source, Type,
+    Source, Swsb, Type,
 };
 use crate::send::{Descriptor, Message, Operation, SharedFunction};
 use crate::swsb::{Access, Doubt, Scoreboard};
@@ -120,7 +120,10 @@ impl Thread {
         }
         match (instruction.opcode.format(), instruction.opcode) {
             (Format::Branch, _) => {
-                return self.flow.branch(simulator, &mut self.registers, instruction).map(|()| true);
+                return self
+                    .flow
+                    .branch(simulator, &mut self.registers, instruction)
+                    .map(|()| true);
             }
             (_, Opcode::Illegal) => return Err(Cause::OutsideProgram),
             (_, Opcode::SyncHost) => return Cause::not_modelled("`sync.host`"),
@@ -138,6 +141,15 @@ impl Thread {
         }
         self.flow.go_to(index + 1);
         Ok(true)
+    }
+
+    /// Lets every in-order instruction finish.
+    pub fn drain(&mut self) {
+        let wait = Instruction {
+            swsb: Swsb { distance: 1, token: None },
+            ..Instruction::bare(Opcode::SyncNop)
+        };
+        self.scoreboard.execute(&wait, &Access::default(), 0);
     }
 
     /// A send whose descriptors are in `a0`, with their values in place.

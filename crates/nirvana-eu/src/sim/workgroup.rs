@@ -62,6 +62,9 @@ pub fn run(
                 {
                     break;
                 }
+                if options.jumps_drain && thread.flow.next != index + 1 {
+                    thread.drain();
+                }
                 if let Some(trace) = &mut options.trace {
                     let [x, y, z] = id;
                     let line = thread.trace_line(simulator, index, active);
