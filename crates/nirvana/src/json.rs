@@ -52,6 +52,13 @@ pub fn to_json(reflection: &Reflection) -> String {
             "normalized": sampler.normalized,
             "filter": sampler.filter,
         })),
+        "sizes": r.sizes.map(|sizes| json!({
+            "shared_size": sizes.shared_size,
+            "scratch_size": sizes.scratch_size,
+            "num_inputs": sizes.num_inputs,
+            "num_outputs": sizes.num_outputs,
+            "num_uniforms": sizes.num_uniforms,
+        })),
         "structs": list(&r.structs, |structure| json!({
             "name": structure.name,
             "size": structure.size,

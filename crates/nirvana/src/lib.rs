@@ -41,8 +41,8 @@ pub use nirvana_passes as passes;
 pub use nirvana_passes::edit::SpecValue;
 pub use nirvana_passes::{Goal, Output, Pass, Target, reflect, reflect::reflect};
 pub use nirvana_spirv as spirv;
-pub use optimizer::{Code, Compiled, Optimizer};
-pub use options::{Options, Step, Validation};
+pub use optimizer::{Code, Compiled, Optimizer, Preamble};
+pub use options::{Options, PreambleOptions, Step, Validation};
 pub use prepared::Prepared;
 
 /// Validates a SPIR-V module and optimises it for speed, as `-O` does.

@@ -2,6 +2,7 @@
 
 use crate::{Error, ErrorKind, Input, Options, Place, SpecValue, Step, adjust};
 use nirvana_ir::{Module, Value};
+use nirvana_passes::lower::PreambleSlot;
 use nirvana_passes::{self as passes, Context, Output, Stats, edit, lower};
 use std::borrow::Cow;
 
@@ -28,8 +29,21 @@ pub struct Optimizer {
 #[non_exhaustive]
 pub struct Compiled {
     pub code: Code,
+    /// Present if [`Options::preamble`] is.
+    pub preamble: Option<Preamble>,
     /// Why the module was left as it was, if that was not asked for.
     pub warning: Option<String>,
+}
+
+/// A compute shader that fills the uniform block at `set` and `binding` for the main shader.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Preamble {
+    pub code: Code,
+    pub set: u32,
+    pub binding: u32,
+    /// The block's bytes. With 0, nothing moved, and the preamble need not run.
+    pub size: u32,
 }
 
 /// A module in the format of [`Options::output`].
@@ -94,6 +108,7 @@ impl Optimizer {
 
     /// SPIR-V in, in either byte order, and SPIR-V out.
     pub fn run(&mut self, words: &[u32]) -> Result<Vec<u32>, Error> {
+        self.refuse_preamble()?;
         self.compile(&Input::SpirV(words.into()))?.code.into_words()
     }
 
@@ -104,7 +119,11 @@ impl Optimizer {
                 Input::SpirV(words) if this.options.may_keep_input() => Some(words),
                 _ => None,
             };
-            let keep = |words: &[u32], warning| Compiled { code: native_order(words), warning };
+            let keep = |words: &[u32], warning| Compiled {
+                code: native_order(words),
+                preamble: None,
+                warning,
+            };
             let mut module = match (this.read(input), unchanged) {
                 (Ok(_), Some(words)) if this.options.steps.is_empty() => {
                     return Ok(keep(words, None));
@@ -114,15 +133,18 @@ impl Optimizer {
                 }
                 (module, _) => module?,
             };
-            let code = this.run_steps(&mut module).and_then(|()| this.emit(&mut module));
-            let code = code.map_err(|fault| fault.place(&module, Some(input)))?;
-            Ok(Compiled { code, warning: None })
+            this.compile_module(&mut module).map_err(|fault| fault.place(&module, Some(input)))
         })
     }
 
     /// Runs the steps and the lowerings on a module in the IR, which must be valid.
     pub fn transform(&mut self, module: &mut Module) -> Result<(), Error> {
-        self.guarded(|this| this.run_steps(module).map_err(|fault| fault.place(module, None)))
+        self.refuse_preamble()?;
+        self.guarded(|this| {
+            this.run_steps(module)
+                .and_then(|()| this.lower(module))
+                .map_err(|fault| fault.place(module, None))
+        })
     }
 
     /// Writes a module in the format of [`Options::output`].
@@ -172,7 +194,36 @@ impl Optimizer {
         }
     }
 
-    pub(crate) fn run_steps(&mut self, module: &mut Module) -> Result<(), Fault> {
+    /// Without its preamble, the main shader would read a block that nothing writes.
+    fn refuse_preamble(&self) -> Result<(), Error> {
+        let refusal = |_| Err(Error::new(ErrorKind::Flag, "only `compile` can return a preamble"));
+        self.options.preamble.map_or(Ok(()), refusal)
+    }
+
+    pub(crate) fn compile_module(&mut self, module: &mut Module) -> Result<Compiled, Fault> {
+        // The host still binds the descriptors that the steps remove, so the block avoids them too.
+        let slot = self.options.preamble.map(|asked| {
+            let free = PreambleSlot::free_in(module);
+            let (set, binding) = asked.binding.unwrap_or((free.set, free.binding));
+            PreambleSlot { set, binding, budget: asked.budget.unwrap_or(free.budget) }
+        });
+        self.run_steps(module)?;
+        let preamble = slot.map(|slot| self.split_preamble(module, slot)).transpose()?;
+        self.lower(module)?;
+        Ok(Compiled { code: self.emit(module)?, preamble, warning: None })
+    }
+
+    fn split_preamble(&mut self, main: &mut Module, slot: PreambleSlot) -> Result<Preamble, Fault> {
+        let lower::Preamble { mut module, size } = lower::preamble(main, &mut self.context, slot)?;
+        if size > 0 {
+            passes::optimize(main, &mut self.context)?;
+        }
+        passes::optimize(&mut module, &mut self.context)?;
+        self.lower(&mut module)?;
+        Ok(Preamble { code: self.emit(&mut module)?, set: slot.set, binding: slot.binding, size })
+    }
+
+    fn run_steps(&mut self, module: &mut Module) -> Result<(), Fault> {
         let Self { options, context } = self;
         specialize(module, &options.specialization)?;
         for step in &options.steps {
@@ -182,16 +233,21 @@ impl Optimizer {
             }
         }
         context.options.goal = options.goal().unwrap_or_default();
-        if options.goal().is_none() && !options.specialization.is_empty() {
-            passes::optimize(module, context)?;
-        }
-        if lower::for_target(module, context)? {
+        let implies_optimising = !options.specialization.is_empty() || options.preamble.is_some();
+        if implies_optimising && options.goal().is_none() {
             passes::optimize(module, context)?;
         }
         Ok(())
     }
 
-    pub(crate) fn emit(&mut self, module: &mut Module) -> Result<Code, Fault> {
+    fn lower(&mut self, module: &mut Module) -> Result<(), Fault> {
+        if lower::for_target(module, &mut self.context)? {
+            passes::optimize(module, &mut self.context)?;
+        }
+        Ok(())
+    }
+
+    fn emit(&mut self, module: &mut Module) -> Result<Code, Fault> {
         let Self { options, context } = self;
         if options.output == Output::SpirV {
             lower::for_spirv(module, context)?;

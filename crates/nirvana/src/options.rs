@@ -17,6 +17,9 @@ pub struct Options {
     pub specialization: Vec<(u32, SpecValue)>,
     /// What the device lacks is lowered after the steps.
     pub target: Target,
+    /// Also splits off a shader that runs once a draw. Only [`compile`](crate::Optimizer::compile)
+    /// can return it.
+    pub preamble: Option<PreambleOptions>,
     /// The format of [`Compiled::code`](crate::Compiled::code).
     pub output: Output,
     pub validation: Validation,
@@ -58,6 +61,15 @@ pub enum Step {
     MaximalReconvergence(bool),
 }
 
+/// The uniform block that a preamble writes and the main shader reads.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct PreambleOptions {
+    /// The most bytes that it may take; by default 256.
+    pub budget: Option<u32>,
+    /// Its set and binding; by default ones that the input does not use.
+    pub binding: Option<(u32, u32)>,
+}
+
 /// How the input is checked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -84,6 +96,7 @@ impl Default for Options {
             steps: Vec::new(),
             specialization: Vec::new(),
             target: Target::default(),
+            preamble: None,
             output: Output::SpirV,
             validation: Validation::default(),
             environment: None,
@@ -124,6 +137,7 @@ impl Options {
         let unlowered = Target { assume: self.target.assume, ..Target::default() };
         self.steps.iter().all(|step| matches!(step, Step::Optimize(_)))
             && self.specialization.is_empty()
+            && self.preamble.is_none()
             && self.target == unlowered
             && self.output == Output::SpirV
     }

@@ -44,9 +44,9 @@ impl Prepared {
         Optimizer::new(self.options.clone()).guarded(|optimizer| {
             let mut module = self.module.clone();
             specialize(&mut module, values)
-                .and_then(|()| optimizer.run_steps(&mut module))
-                .and_then(|()| optimizer.emit(&mut module))
+                .and_then(|()| optimizer.compile_module(&mut module))
                 .map_err(|fault| fault.place(&module, None))?
+                .code
                 .into_words()
         })
     }

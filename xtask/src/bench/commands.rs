@@ -36,9 +36,8 @@ impl Bench {
 
     /// Measured once, for both parts that need it.
     fn peer_processes(&self) -> &[Option<f64>] {
-        self.peer_processes.get_or_init(|| {
-            self.time_each(&peer_command(), &self.flags(), true, self.args.peer_rounds)
-        })
+        self.peer_processes
+            .get_or_init(|| self.time_each(&peer_command(), &self.flags(), true, self.args.rounds))
     }
 
     fn opt(&self) -> Vec<&str> {
@@ -47,7 +46,7 @@ impl Bench {
 }
 
 pub fn one_process_a_file(bench: &Bench) -> Result<Vec<Table>> {
-    let ours = bench.time_each(&bench.tools.nirvana()?, &bench.opt(), true, bench.args.peer_rounds);
+    let ours = bench.time_each(&bench.tools.nirvana()?, &bench.opt(), true, bench.args.rounds);
     let rows = bench.corpus.rows(&ours, bench.peer_processes(), [None, Some(10.0)]);
     Ok(vec![
         Table::new("One process a file", BESIDE_PEER, Ratio::SpeedUp, rows)
@@ -96,7 +95,7 @@ pub fn other_commands(bench: &Bench) -> Result<Table> {
     let nirvana = bench.tools.nirvana()?;
     let preamble = bench.scratch.path().join("preamble.spv");
     let time = |arguments: &[&str]| {
-        bench.time_each(&nirvana, arguments, arguments[0] == "opt", bench.args.peer_rounds)
+        bench.time_each(&nirvana, arguments, arguments[0] == "opt", bench.args.rounds)
     };
     let plain = time(&["opt", "-O"]);
     let commands: [(&str, &[&str]); 4] = [

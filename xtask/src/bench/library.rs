@@ -48,12 +48,12 @@ impl Bench {
         flags: &[&str],
         files: &[PathBuf],
     ) -> Result<Timings> {
-        let rounds = if engine.as_ref() == peer_library() {
-            self.args.peer_rounds
-        } else {
-            self.args.rounds
-        };
-        self.run_timer(Command::new(self.tools.timer()?).arg(engine), rounds, flags, files)
+        self.run_timer(
+            Command::new(self.tools.timer()?).arg(engine),
+            self.args.rounds,
+            flags,
+            files,
+        )
     }
 
     /// Times the corpus with the validator off.

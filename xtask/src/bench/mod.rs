@@ -27,12 +27,9 @@ pub struct Args {
     /// Take only this many files, evenly spread and the same every time
     #[arg(long)]
     sample: Option<usize>,
-    /// Keep the best of this many runs of nirvana
-    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
+    /// Keep the best of this many runs of each side
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
-    /// Keep the best of this many runs of spirv-opt
-    #[arg(long, default_value_t = 2, value_parser = clap::value_parser!(u32).range(1..))]
-    peer_rounds: u32,
     /// The flags of both optimisers
     #[arg(long, default_value = "-O", allow_hyphen_values = true)]
     flags: String,

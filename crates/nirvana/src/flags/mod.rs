@@ -6,7 +6,7 @@ mod table;
 mod values;
 
 pub use table::GROUPS;
-pub use values::on;
+pub use values::{number, on, two_numbers};
 
 use crate::{Error, ErrorKind, Options, Step};
 use nirvana_passes::Pass;

@@ -32,10 +32,17 @@ pub(super) fn named_passes(options: &mut Options, list: &str) -> Outcome {
 }
 
 /// Decimal, or hexadecimal after `0x`.
-fn number(text: &str) -> Result<u32, String> {
+pub fn number(text: &str) -> Result<u32, String> {
     let hex = text.strip_prefix("0x").or(text.strip_prefix("0X"));
     hex.map_or_else(|| text.parse(), |digits| u32::from_str_radix(digits, 16))
         .map_err(|_| format!("`{text}` is not a number from 0 to {}", u32::MAX))
+}
+
+/// Such as `1:3`.
+pub fn two_numbers(pair: &str) -> Result<(u32, u32), String> {
+    let (first, second) =
+        pair.split_once(':').ok_or(format!("`{pair}` is not two numbers with a colon between"))?;
+    Ok((number(first)?, number(second)?))
 }
 
 /// Adds pairs such as `3:1.5` to `values`, where no id may stand twice.
@@ -53,7 +60,7 @@ fn add_spec_values<'a>(
         if !ids.insert(id) {
             return Err(format!("id {id} is given twice"));
         }
-        values.push((id, value.trim().parse().map_err(|why| format!("{why}"))?));
+        values.push((id, value.trim().parse()?));
     }
     if values.len() == before { Err(format!("expected ID{separator}VALUE")) } else { Ok(()) }
 }
@@ -97,8 +104,8 @@ pub(super) fn assume(options: &mut Options, list: &str) -> Outcome {
 }
 
 pub(super) fn switch_set(options: &mut Options, pair: &str) -> Outcome {
-    let (from, to) = pair.split_once(':').ok_or(format!("`{pair}` is not FROM:TO"))?;
-    step(options, Step::SwitchDescriptorSet { from: number(from)?, to: number(to)? })
+    let (from, to) = two_numbers(pair)?;
+    step(options, Step::SwitchDescriptorSet { from, to })
 }
 
 pub(super) fn reconvergence(options: &mut Options, change: &str) -> Outcome {

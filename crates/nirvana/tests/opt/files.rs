@@ -132,3 +132,22 @@ fn permissions_links_and_devices_survive() {
     assert!(!fs::metadata("/dev/null").unwrap().is_file());
     assert_eq!(succeeded(opt_in(&folder, "in.spv -o /dev/stdout")), LIT);
 }
+
+#[test]
+fn a_preamble_is_a_second_file() {
+    let folder = folder_with(LIT_VERTEX);
+    let run = |flags: &str| opt_in(&folder, &format!("in.spv -o - --preamble pre.spv{flags}"));
+    let moved = run("");
+    assert!(said(&moved).starts_with("preamble: set 0, binding 0, "), "{}", said(&moved));
+    assert_eq!(
+        [LIT_VERTEX, &moved.stdout].map(|main| Spirv::new(main).count(op::Transpose)),
+        [1, 0]
+    );
+    let preamble = nirvana::load(&fs::read(folder.path().join("pre.spv")).unwrap()).unwrap();
+    assert_eq!(nirvana::reflect(&preamble).entry_points[0].stage, "GLCompute");
+
+    let nothing = run(" --preamble-budget 0 --preamble-binding 2:7");
+    assert_eq!(said(&nothing), "preamble: set 2, binding 7, 0 bytes\n");
+    assert_failed(opt_in(&folder, "in.spv -o - --preamble-budget 8"), "--preamble FILE");
+    assert_failed(opt_in(&folder, "in.spv -o x --preamble x"), "the same file");
+}

@@ -55,7 +55,6 @@ fn the_environment_limits_the_version_and_never_changes_it() {
 }
 
 #[test]
-#[ignore = "a pass that it needs is not ready"]
 fn size_drops_unused_members_and_keeps_offsets() {
     let plain = opt(&["--strip-debug"], ASSORTED).bytes();
     let offsets = |flags| opt(flags, &plain).decorations(decoration::Offset);
@@ -279,7 +278,6 @@ fn an_unknown_opcode_is_passed_on_only_where_that_is_right() {
 }
 
 #[test]
-#[ignore = "a pass that it needs is not ready"]
 fn targets_come_by_name_or_from_a_file() {
     let file = tempfile::Builder::new().suffix(".toml").tempfile().unwrap();
     std::fs::write(&file, nirvana::Target::named("tgl").unwrap().to_toml()).unwrap();

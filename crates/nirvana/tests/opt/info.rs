@@ -30,6 +30,10 @@ fn descriptors_and_their_layout() {
         (&scene["members"][3]["array"], &scene["members"][3]["array_stride"]),
         (&json!([8]), &json!(32))
     );
+    assert_eq!(
+        (&info["sizes"]["num_inputs"], &info["sizes"]["shared_size"]),
+        (&json!(4), &json!(0))
+    );
     assert_eq!(column(&info["inputs"], "location"), json!([0, 1, 2, 3]));
     assert_eq!(column(&info["spec_constants"], "default"), json!([4, true, 1.0]));
 }

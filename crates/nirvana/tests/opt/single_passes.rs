@@ -6,7 +6,6 @@ use nirvana::ir::spv::{decoration, op};
 use nirvana::{Optimizer, Options};
 
 #[test]
-#[ignore = "a pass that it needs is not ready"]
 fn every_pass_flag_leaves_a_valid_module_with_its_interface() {
     let flags = GROUPS.iter().flat_map(|group| group.flags);
     let interface = |module: &Spirv| {
@@ -39,7 +38,6 @@ fn a_flag_that_is_not_done_is_refused_by_name() {
 }
 
 #[test]
-#[ignore = "a pass that it needs is not ready"]
 fn each_removes_what_it_names() {
     let frozen =
         opt(&["--set-spec-const-default-value", "0:false", "--freeze-spec-const"], LIT).bytes();
@@ -66,7 +64,6 @@ fn dead_functions_go_once_nothing_calls_them() {
 }
 
 #[test]
-#[ignore = "a pass that it needs is not ready"]
 fn constants_are_unified_and_dropped() {
     let mut module = Spirv::new(LIT);
     let (first, id) = (module.all(op::Constant)[0].to_vec(), module.0[3]);
@@ -100,7 +97,6 @@ fn decoration_groups_are_flattened() {
 }
 
 #[test]
-#[ignore = "a pass that it needs is not ready"]
 fn strength_reduction_shifts() {
     let reduced = opt(&["--strength-reduction"], ASSORTED);
     assert_eq!((reduced.count(op::IMul), reduced.count(op::ShiftLeftLogical)), (0, 1));

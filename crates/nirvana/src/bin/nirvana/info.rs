@@ -77,6 +77,12 @@ fn tables(r: &Reflection) -> String {
         &r.inline_samplers,
         |s| [s.addressing.to_owned(), s.normalized.to_string(), s.filter.to_owned()],
     );
+    let headings =
+        ["shared bytes", "scratch bytes", "input slots", "output slots", "uniform slots"];
+    text += &table("Sizes", headings, r.sizes.as_slice(), |s| {
+        [s.shared_size, s.scratch_size, s.num_inputs, s.num_outputs, s.num_uniforms]
+            .map(|n| n.to_string())
+    });
     for (index, structure) in r.structs.iter().enumerate() {
         let bytes = structure.size.map(|size| format!(", {size} bytes"));
         let name = structure.name.as_deref().unwrap_or("struct").escape_debug();

@@ -3,7 +3,7 @@
 use crate::files;
 use anyhow::{Context, Result, bail, ensure};
 use nirvana::Options;
-use nirvana::flags::{self, Flag, Group, Takes, on};
+use nirvana::flags::{self, Flag, Group, Takes, number, on, two_numbers};
 use nirvana::passes::Output;
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
@@ -15,6 +15,7 @@ pub struct Arguments {
     pub input: Option<PathBuf>,
     pub output: Option<PathBuf>,
     pub out_dir: Option<PathBuf>,
+    pub preamble: Option<PathBuf>,
     pub jobs: Option<NonZeroUsize>,
     pub quiet: bool,
     pub stats: bool,
@@ -50,6 +51,16 @@ pub static GROUPS: &[Group<Arguments>] = &[
             .taking(Takes::Value("FORMAT")),
         Own::set("-Oconfig", "Splice in the flags of a file; # starts a comment", Arguments::splice)
             .taking(Takes::Value("FILE")),
+    ] },
+    Group { title: "Preambles", flags: &[
+        Own::set("--preamble", "Move uniform work to a shader that runs once a draw", Arguments::set_preamble)
+            .taking(Takes::Value("FILE")),
+        Own::set("--preamble-budget", "The most that its block may take (default: 256)", |a, bytes| {
+            number(bytes).map(|bytes| a.options.preamble.get_or_insert_default().budget = Some(bytes))
+        }).taking(Takes::Value("BYTES")),
+        Own::set("--preamble-binding", "Where its block is bound (default: a free place)", |a, pair| {
+            two_numbers(pair).map(|pair| a.options.preamble.get_or_insert_default().binding = Some(pair))
+        }).taking(Takes::Value("SET:BINDING")),
     ] },
     Group { title: "Reports", flags: &[
         Own::set("--stats", "Count what each pass and rule did", |a, _| on(&mut a.stats)),
@@ -105,6 +116,11 @@ impl Arguments {
             first.display(),
             path.display()
         )
+    }
+
+    fn set_preamble(&mut self, path: &str) -> Result<(), String> {
+        self.options.preamble.get_or_insert_default();
+        once(&mut self.preamble, path)
     }
 
     fn set_jobs(&mut self, count: &str) -> Result<(), String> {

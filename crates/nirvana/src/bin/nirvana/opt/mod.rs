@@ -8,7 +8,7 @@ mod report;
 use crate::{files, messages};
 use anyhow::{Context, Result, bail, ensure};
 use arguments::Arguments;
-use nirvana::{Input, Optimizer};
+use nirvana::{Input, Optimizer, Preamble};
 use report::Report;
 use std::ffi::OsString;
 use std::io::IsTerminal;
@@ -27,6 +27,11 @@ pub fn run(words: &[OsString]) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     parsed?;
+    if arguments.options.preamble.is_some() {
+        ensure!(arguments.preamble.is_some(), "the preamble's flags need --preamble FILE");
+        ensure!(arguments.out_dir.is_none(), "--preamble takes one module, not --out-dir");
+        ensure!(arguments.preamble != arguments.output, "--preamble and -o name the same file");
+    }
     let input = arguments.input.as_deref().unwrap_or(Path::new("-"));
     let report = Report::default();
     let code = match (&arguments.output, &arguments.out_dir) {
@@ -47,14 +52,15 @@ pub fn run(words: &[OsString]) -> Result<ExitCode> {
 /// Optimises files one after another, on one thread.
 struct Worker<'a> {
     optimizer: Optimizer,
+    arguments: &'a Arguments,
     report: &'a Report,
 }
 
 impl<'a> Worker<'a> {
-    fn new(arguments: &Arguments, report: &'a Report) -> Self {
+    fn new(arguments: &'a Arguments, report: &'a Report) -> Self {
         let mut optimizer = Optimizer::new(arguments.options.clone());
         report.attach(&mut optimizer, arguments);
-        Self { optimizer, report }
+        Self { optimizer, arguments, report }
     }
 
     fn convert(&mut self, from: &Path, to: &Path) -> Result<()> {
@@ -68,6 +74,13 @@ impl<'a> Worker<'a> {
         let compiled = self.optimizer.compile(&input).with_context(name)?;
         if let Some(warning) = &compiled.warning {
             messages::warning(format_args!("{}: {warning}", name()));
+        }
+        if let Some((preamble, path)) =
+            compiled.preamble.as_ref().zip(self.arguments.preamble.as_ref())
+        {
+            files::write(path, &preamble.code.as_bytes())?;
+            let Preamble { set, binding, size, .. } = preamble;
+            messages::say(&format!("preamble: set {set}, binding {binding}, {size} bytes\n"));
         }
         let output = compiled.code.as_bytes();
         files::write(to, &output)?;
