@@ -116,7 +116,8 @@ pub fn text(seed: &[u8], donor: &[u8], rng: &mut Rng) -> Vec<u8> {
     for _ in 0..rounds(rng) {
         let at = rng.usize(..lines.len());
         let mut line = tokens(&lines[at]);
-        let other = tokens(pick(if rng.u8(..4) == 0 { &donor } else { &lines }, rng));
+        let other: &String = pick(if rng.u8(..4) == 0 { &donor } else { &lines }, rng);
+        let other = tokens(other);
         if line.is_empty() || other.is_empty() || rng.u8(..5) == 0 {
             rearrange(&mut lines, &donor, rng);
             continue;

@@ -69,3 +69,57 @@ fn assignments(module: &Module, values: &[(u32, SpecValue)]) -> Result<Vec<(Valu
     };
     module.globals.iter().filter_map(assign).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn module() -> Module {
+        let source = "nirvana 1
+            %flag: bool = spec_const false [SpecId 0]
+            %count: u32 = spec_const 4 [SpecId 1]
+            %offset: i8 = spec_const 0 [SpecId 2]
+            %gain: f16 = spec_const 1.0 [SpecId 3]
+            %twice = imul %count, 2
+            %chosen = select %flag, %twice, 1";
+        text::parse(source).unwrap()
+    }
+
+    fn default_after(id: u32, value: &str) -> Option<u64> {
+        let mut module = module();
+        set_spec_defaults(&mut module, &[(id, value.parse().unwrap())]).ok()?;
+        Some(module[module.globals[id as usize]].imm)
+    }
+
+    #[test]
+    fn a_default_must_suit_its_type() {
+        for (id, value, bits) in [
+            (0, "true", 1),
+            (1, "4294967295", 0xffff_ffff),
+            (2, "-128", 0x80),
+            (2, "0xff", 0xff),
+            (2, "-0x1", 0xff),
+            (3, "2", 0x4000),
+            (3, "-1.5", 0xbe00),
+        ] {
+            assert_eq!(default_after(id, value), Some(bits), "{value}");
+        }
+        let unsuited =
+            [(0, "1"), (1, "-1"), (1, "1.5"), (1, "true"), (2, "128"), (2, "0x100"), (3, "1e9")];
+        for (id, value) in unsuited {
+            assert_eq!(default_after(id, value), None, "{value}");
+        }
+    }
+
+    #[test]
+    fn constants_that_are_not_named_stay_open() {
+        let mut module = module();
+        assert!(specialize(&mut module, &[(1, 21.into()), (99, true.into())]).unwrap());
+        let printed = text::print(&module);
+        assert!(
+            printed.contains("select %flag, u32(42), 1") || printed.contains("select %flag, 42, 1"),
+            "{printed}"
+        );
+        assert_eq!(printed.matches("SpecId").count(), 3);
+    }
+}
