@@ -88,7 +88,7 @@ fn compile(
     stage: &mut &'static str,
 ) -> Result<Outcome, Outcome> {
     let recipe = rng.usize(..3 * edit::PASSES.len());
-    let relaxed = recipe == edit::PASSES.len();
+    let relaxed = edit::PASSES.get(recipe).is_some_and(|pass| pass.name == "legalize-hlsl");
     let is_valid =
         || format == Format::Spirv && peer.is_some_and(|it| it.objection(input).is_none());
     let mut module = load(format, input, Rules { relaxed }).map_err(|cause| match cause {
@@ -105,9 +105,6 @@ fn compile(
     let result = if let Some(pass) = edit::PASSES.get(recipe) {
         *stage = pass.name;
         cx.run(pass, &mut module).map(drop)
-    } else if relaxed {
-        *stage = "legalize-hlsl";
-        edit::legalize_hlsl(&mut module, &mut cx).map(drop)
     } else {
         *stage = if goal == Goal::Size { "-Os" } else { "-O" };
         optimize(&mut module, &mut cx)

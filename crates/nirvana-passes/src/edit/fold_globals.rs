@@ -2,7 +2,8 @@
 //! arrays the lengths that follow.
 
 use crate::Error;
-use nirvana_ir::{Flags, Module, Op, Props, Scalar, Swizzle, Type, TypeKind, Value, Values};
+use nirvana_ir::spv::decoration;
+use nirvana_ir::{Module, Op, Props, Scalar, Swizzle, Type, TypeKind, Value, Values};
 
 /// A null composite with more parts than this is not spelled out to change one of them.
 const MAX_SPELLED_PARTS: u32 = 4096;
@@ -13,9 +14,10 @@ pub fn fold_globals(module: &mut Module) -> Result<bool, Error> {
         module.resolve_args(global);
         if let Some(constant) = fold(module, global) {
             // The workgroup size is still declared, though the code now uses a plain constant.
-            if module[global].flags.contains(Flags::DECORATED) && module.op(global) == Op::Construct
-            {
+            let notes = module.notes_of(global);
+            if module.decoration(notes, decoration::BuiltIn).is_some() {
                 let declaration = module.duplicate(global, |part| part);
+                module.set_notes(declaration, notes);
                 module.globals.push(declaration);
             } else {
                 changed = true;

@@ -26,9 +26,9 @@ use nirvana_ir::analysis::Keeps;
 use nirvana_ir::{Handle, Module, Value};
 
 macro_rules! passes {
-    ($($name:literal, $summary:literal, |$module:ident| $run:expr;)*) => {
+    ($($name:literal, $summary:literal, |$module:ident $(, $cx:ident)?| $run:expr;)*) => {
         pub const PASSES: &[Pass] = &[$(
-            Pass { name: $name, summary: $summary, keeps: Keeps::CONTROL_FLOW, run: |$module, _| $run }
+            Pass { name: $name, summary: $summary, keeps: Keeps::empty(), run: |$module, _cx| { $(let $cx = _cx;)? $run } }
         ),*];
     };
 }
@@ -45,6 +45,7 @@ passes! {
     "split-combined-image-sampler", "Split combined samplers into images and samplers", |m| split_samplers::split(m);
     "remove-unused-interface-variables", "Drop what an entry point lists but does not use", |m| Ok(interface::trim(m));
     "fix-storage-class", "Give pointers the storage class and type of their variable", |m| storage_class::fix(m);
+    "legalize-hlsl", "Make the output of an HLSL front end legal", |m, cx| legalize_hlsl(m, cx);
 }
 
 /// Every value that was ever made, in use or not.

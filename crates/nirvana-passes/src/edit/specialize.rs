@@ -81,6 +81,7 @@ mod tests {
             %offset: i8 = spec_const 0 [SpecId 2]
             %gain: f16 = spec_const 1.0 [SpecId 3]
             %twice = imul %count, 2
+            %table = variable Private array<u32, %twice>
             %chosen = select %flag, %twice, 1";
         text::parse(source).unwrap()
     }
@@ -112,12 +113,18 @@ mod tests {
     }
 
     #[test]
+    fn an_array_cannot_become_empty() {
+        let error = specialize(&mut module(), &[(1, 0.into())]).unwrap_err();
+        assert!(error.message.contains("length 0"), "{error}");
+    }
+
+    #[test]
     fn constants_that_are_not_named_stay_open() {
         let mut module = module();
         assert!(specialize(&mut module, &[(1, 21.into()), (99, true.into())]).unwrap());
         let printed = text::print(&module);
         assert!(
-            printed.contains("select %flag, u32(42), 1") || printed.contains("select %flag, 42, 1"),
+            printed.contains("select %flag") && printed.contains("array<u32, 42>"),
             "{printed}"
         );
         assert_eq!(printed.matches("SpecId").count(), 3);

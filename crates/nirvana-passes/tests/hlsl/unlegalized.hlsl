@@ -98,7 +98,7 @@ MAIN { Map m[2] = { { albedo, smooth }, { detail, sharp } }; float4 c = 0; [unro
 MAIN { Map m[2]; m[0] = map(albedo, sharp); m[1] = map(detail, smooth); return look(m[1], uv) - look(m[0], uv); }
 // case: array-in-struct
 struct Pair { Texture2D images[2]; };
-MAIN { Pair p; p.images[0] = detail; p.images[1] = albedo; return p.images[1].Sample(smooth, uv) - p.images[0].Sample(smooth, uv); }
+MAIN { Pair p; p.images[0] = detail; p.images[1] = albedo; return look(map(p.images[1], smooth), uv) - look(map(p.images[0], smooth), uv); }
 // case: copied-array
 MAIN { Texture2D t[4] = layers; return t[choice & 3].Sample(smooth, uv); }
 // case: array-parameter
