@@ -5,8 +5,9 @@
 
 use super::storage_class;
 use crate::{Context, Error, Goal, opt};
+use nirvana_ir::analysis::Cfg;
 use nirvana_ir::spv::{self, capability, function_control, loop_control};
-use nirvana_ir::{Func, Modes, Module, Note, Op, Props, Table, Type, TypeKind, Value, Values};
+use nirvana_ir::{Block, Func, Modes, Module, Note, Op, Props, Table, Type, TypeKind, Value, Values};
 
 /// Each round may uncover work for another, as when unrolling decides a choice.
 const MAX_ROUNDS: usize = 4;
@@ -33,6 +34,7 @@ fn legalize(module: &mut Module, cx: &mut Context) -> Result<(), Error> {
         let Some(obstacle) = find_obstacle(module, &holds) else { break };
         let helped = forward_copies(module, &holds)
             | reload_merged(module, &holds)
+            | split_merged(module, &holds)
             | outline_kills(module, &holds);
         if round == MAX_ROUNDS || !(helped || ask_to_unroll(module)) {
             return Err(explain(module, obstacle));
@@ -115,8 +117,8 @@ fn explain(module: &Module, obstacle: Value) -> Error {
     let name = name.map_or(String::new(), |name| format!(" `{name}`"));
     let cause = match module.op(obstacle) {
         Op::Variable => format!(
-            "the variable{name} holds a resource, and is indexed at run time or passed to a \
-             function that cannot be inlined"
+            "the resource in the variable{name} is decided at run time, or passed to a function \
+             that cannot be inlined"
         ),
         Op::Call => "a function that cannot be inlined takes a pointer of another class".into(),
         _ => format!("which resource{name} is used is decided at run time"),
@@ -124,23 +126,33 @@ fn explain(module: &Module, obstacle: Value) -> Error {
     Error::at(obstacle, format!("cannot legalize: {cause}"))
 }
 
-/// Replaces a local that is written once, with all of a global resource, by that global.
+/// Replaces a local that only ever holds one whole global resource by that global.
 fn forward_copies(module: &mut Module, holds: &Table<Type, bool>) -> bool {
     let (all, mut changed) = (instructions(module), false);
-    let mut writes = Table::new(module.value_bound(), 0u32);
-    for &inst in all.iter().filter(|&&inst| module.op(inst).is(Props::WRITES)) {
-        module.args(inst).iter().for_each(|&arg| writes[module.root(arg)] += 1);
+    let copied = |module: &Module, write: Value| match (module.op(write), module.args(write)) {
+        (Op::Store, &[local, loaded]) if is_local_resource(module, holds, local) => {
+            fixed_source(module, loaded).filter(|path| path.len() == 1).map(|path| path[0])
+        }
+        _ => None,
+    };
+    // For each variable that is written, the one global that it is given, if there is just one.
+    let mut sources: Table<Value, Option<Value>> = Table::new(module.value_bound(), None);
+    for &write in all.iter().filter(|&&inst| module.op(inst).is(Props::WRITES)) {
+        let source = copied(module, write).unwrap_or_default();
+        for &arg in module.args(write) {
+            let known = &mut sources[module.root(arg)];
+            *known = Some(if known.is_none_or(|it| it == source) { source } else { Value::NONE });
+        }
     }
     for store in all {
-        if let (Op::Store, &[local, loaded]) = (module.op(store), module.args(store))
-            && is_local_resource(module, holds, local)
-            && writes[local] == 1
-            && module.op(loaded) == Op::Load
-            && let source = module.resolve(module.arg(loaded, 0))
-            && module.mode(source) == Modes::UNIFORM_CONSTANT
+        if module.op(store) == Op::Store
+            && let local = module.arg(store, 0)
+            && let Some(source) = sources[local].and_then(Value::some)
         {
             module.remove(store);
-            module.replace(local, source);
+            if module.op(local) != Op::Alias {
+                module.replace(local, source);
+            }
             changed = true;
         }
     }
@@ -187,11 +199,40 @@ fn reload_merged(module: &mut Module, holds: &Table<Type, bool>) -> bool {
                 changed = true;
             }
         }
-        let is_kept = |module: &Module, param| module.op(param) == Op::Param;
-        module.retain_params(block, cfg.incoming(block), is_kept);
+        drop_replaced_params(module, &cfg, block);
     }
     module.resolve_aliases();
     changed
+}
+
+/// Passes the members of a struct with resources into a block one by one.
+fn split_merged(module: &mut Module, holds: &Table<Type, bool>) -> bool {
+    let (cfg, mut changed) = (module.cfg(), false);
+    for &block in cfg.blocks().iter().filter(|&&block| !cfg.preds(block).is_empty()) {
+        for (at, param) in module.params(block).to_vec().into_iter().enumerate() {
+            let (ty, members) = (module.ty(param), module.types.members(module.ty(param)).to_vec());
+            if !holds[ty] || members.is_empty() {
+                continue;
+            }
+            for pred in cfg.preds(block) {
+                let whole = pred.args(module)[at];
+                let mut b = module.before(module[pred.block].last());
+                let parts: Values = (0..members.len()).map(|at| b.extract(whole, at as u32)).collect();
+                module.extend_edge_args(pred.block, pred.edge as usize, &parts);
+            }
+            let parts: Values = members.iter().map(|&ty| module.add_param(block, ty)).collect();
+            let whole = module.before(module[block].first()).construct(ty, &parts);
+            module.replace(param, whole);
+            changed = true;
+        }
+        drop_replaced_params(module, &cfg, block);
+    }
+    module.resolve_aliases();
+    changed
+}
+
+fn drop_replaced_params(module: &mut Module, cfg: &Cfg, block: Block) {
+    module.retain_params(block, cfg.incoming(block), |module, param| module.op(param) == Op::Param);
 }
 
 /// A function that kills cannot be inlined into a continue construct, but one that calls a

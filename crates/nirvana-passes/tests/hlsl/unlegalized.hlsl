@@ -89,9 +89,9 @@ MAIN { return find(map(detail, sharp), uv); }
 // case: local-array
 MAIN { Texture2D t[2]; t[0] = albedo; t[1] = detail; return t[0].Sample(smooth, uv) - t[1].Sample(sharp, uv); }
 // case: unrolled-array
-MAIN { Texture2D t[3] = { albedo, detail, layers[1] }; float4 c = 0; [unroll] for (int i = 0; i < 3; i++) c = 2 * c + t[i].Sample(smooth, uv); return c; }
+MAIN { Texture2D t[3]; t[0] = albedo; t[1] = detail; t[2] = layers[1]; float4 c = 0; [unroll] for (int i = 0; i < 3; i++) c = 2 * c + t[i].Sample(smooth, uv); return c; }
 // case: long-unrolled-array
-MAIN { Texture2D t[2] = { albedo, detail }; float4 c = 0; [unroll] for (int i = 0; i < 96; i++) c += sin(t[i & 1].SampleLevel(smooth, uv + 0.01 * i, 0)) / (i + 1); return c; }
+MAIN { Texture2D t[2]; t[0] = albedo; t[1] = detail; float4 c = 0; [unroll] for (int i = 0; i < 96; i++) c += sin(t[i & 1].SampleLevel(smooth, uv + 0.01 * i, 0)) / (i + 1); return c; }
 // case: nested-unroll
 MAIN { Map m[2] = { { albedo, smooth }, { detail, sharp } }; float4 c = 0; [unroll] for (int i = 0; i < 2; i++) [unroll] for (int j = 0; j < 2; j++) c += look(m[i ^ j], uv * (i + 1)); return c; }
 // case: array-of-structs
@@ -141,4 +141,4 @@ MAIN { Texture2D t; if (count > 1) t = albedo; else t = detail; return t.Sample(
 // case: element-chosen-at-run-time
 MAIN { Texture2D t; if (count > 1) t = layers[0]; else t = layers[3]; return t.Sample(smooth, uv); }
 // case: indexed-at-run-time
-MAIN { Texture2D t[2] = { albedo, detail }; return t[choice & 1].Sample(smooth, uv); }
+MAIN { Texture2D t[2]; t[0] = albedo; t[1] = detail; return t[choice & 1].Sample(smooth, uv); }
