@@ -90,8 +90,12 @@ impl Entries {
     }
 
     pub fn get(self, number: u32) -> Option<&'static Entry> {
+        // Numbers rise by one at least, and the low ones have few gaps, so most searches are short.
         let all = self.all();
-        all.binary_search_by_key(&number, Entry::number).ok().map(|index| &all[index])
+        let last = (number as usize).min(all.len().checked_sub(1)?);
+        let ahead = all[last].number().checked_sub(number)?;
+        let window = &all[last.saturating_sub(ahead as usize)..=last];
+        window.binary_search_by_key(&number, Entry::number).ok().map(|index| &window[index])
     }
 
     pub fn named(self, name: &str) -> Option<&'static Entry> {
@@ -128,6 +132,16 @@ mod tests {
         let load = instructions().get(op::Load).unwrap();
         assert_eq!(load.name(), "Load");
         assert_eq!(load.operands()[3], Operand(Kind::MemoryAccess, Quantity::Optional));
+    }
+
+    #[test]
+    fn every_number_finds_its_entry_or_none() {
+        for entries in [instructions(), Kind::Capability.enumerants(), Kind::IdRef.enumerants()] {
+            for number in (0..7000).chain([u32::MAX]) {
+                let expected = entries.all().iter().find(|entry| entry.number() == number);
+                assert_eq!(entries.get(number).map(Entry::name), expected.map(Entry::name));
+            }
+        }
     }
 
     #[test]

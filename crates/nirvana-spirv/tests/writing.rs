@@ -66,6 +66,32 @@ fn a_region_that_runs_once_is_a_switch() {
 }
 
 #[test]
+fn an_if_with_one_way_keeps_its_arm_dominant() {
+    let with_arm = |end: &str| {
+        Written::from_text(&format!(
+            "fn @f(%c: bool) {{
+            entry:
+                branch loop
+            loop:
+                branch latch merge done continue latch
+            latch:
+                branch arm merge after
+            arm:
+                %again = not %c
+                {end}
+            after:
+                branch_if %again, loop, done
+            done:
+                return
+            }}"
+        ))
+    };
+    assert!(with_arm("branch after").all(op::SelectionMerge).is_empty());
+    let left_early = with_arm("branch_if %c, after, rest\nrest:\nbranch after");
+    assert_eq!(left_early.only(op::Switch).len(), 2);
+}
+
+#[test]
 fn a_later_variable_is_hoisted_and_initialized_in_place() {
     let written = Written::from_text(
         "fn @f() {\nentry:\n%a = variable u32, 1\nbranch next\nnext:\n%b = variable u32, 2\nreturn\n}",

@@ -7,7 +7,9 @@ use super::storage_class;
 use crate::{Context, Error, Goal, opt};
 use nirvana_ir::analysis::Cfg;
 use nirvana_ir::spv::{self, capability, function_control, loop_control};
-use nirvana_ir::{Block, Func, Modes, Module, Note, Op, Props, Table, Type, TypeKind, Value, Values};
+use nirvana_ir::{
+    Block, Func, Modes, Module, Note, Op, Props, Table, Type, TypeKind, Value, Values,
+};
 
 /// Each round may uncover work for another, as when unrolling decides a choice.
 const MAX_ROUNDS: usize = 4;
@@ -217,7 +219,8 @@ fn split_merged(module: &mut Module, holds: &Table<Type, bool>) -> bool {
             for pred in cfg.preds(block) {
                 let whole = pred.args(module)[at];
                 let mut b = module.before(module[pred.block].last());
-                let parts: Values = (0..members.len()).map(|at| b.extract(whole, at as u32)).collect();
+                let parts: Values =
+                    (0..members.len()).map(|at| b.extract(whole, at as u32)).collect();
                 module.extend_edge_args(pred.block, pred.edge as usize, &parts);
             }
             let parts: Values = members.iter().map(|&ty| module.add_param(block, ty)).collect();

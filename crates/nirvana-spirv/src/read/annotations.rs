@@ -101,7 +101,7 @@ impl Reader<'_> {
         self.shared_note(id, member, kind, words)
     }
 
-    #[inline]
+    #[inline(always)]
     fn shared_note(
         &mut self,
         id: u32,
@@ -193,15 +193,20 @@ impl Reader<'_> {
     }
 
     /// Makes `value` the result with this id, and gives it what was said of the id.
-    #[inline]
+    #[inline(always)]
     pub(super) fn define(&mut self, id: u32, value: Value) -> Result {
         let index = self.ids.define(id, Kind::Value, value.0)?;
         if index != 0 {
-            self.attach(index, value)?;
+            let (annotation, inst) = (&self.annotations[index as usize], &mut self.module[value]);
+            if annotation.notes.is_some() || inst.block().is_none() {
+                return self.attach(index, value);
+            }
+            inst.flags |= annotation.flags;
         }
         Ok(())
     }
 
+    #[inline(never)]
     fn attach(&mut self, index: u32, value: Value) -> Result {
         let annotation = self.annotations[index as usize];
         annotation.check_members(0)?;
@@ -247,6 +252,8 @@ fn checked(words: &[u32]) -> Result<(u32, &[u32])> {
     match *words {
         [RelaxedPrecision | NoContraction | Block | ColMajor | RowMajor | NonWritable] => {}
         [Offset | Location | Binding | DescriptorSet | ArrayStride | MatrixStride, _] => {}
+        [Flat | NonReadable | BufferBlock | NonUniform | Restrict] | [SpecId, _] => {}
+        [BuiltIn, built_in] => _ = operands::enumerant(spv::Kind::BuiltIn, built_in)?,
         _ => check_uncommon(words)?,
     }
     Ok((words[0], &words[1..]))

@@ -78,17 +78,17 @@ impl Ids {
         (definition % (1 << KIND_BITS) == kind as u32).then_some(definition >> KIND_BITS)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, id: u32, kind: Kind) -> Result<u32> {
         self.find(id, kind).ok_or_else(|| self.misuse(id, kind))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, id: u32) -> Result<Value> {
         self.get(id, Kind::Value).map(Value)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn ty(&self, id: u32) -> Result<Type> {
         self.get(id, Kind::Type).map(Type)
     }

@@ -24,13 +24,19 @@ impl<'m> Writer<'m> {
 
     #[inline(always)]
     pub(super) fn annotate(&mut self, id: u32, value: Value, inst: &Inst) {
-        if inst.flags.intersects(DECORATIONS) {
+        let (flags, notes) = (inst.flags & DECORATIONS, self.module.notes_of(value));
+        if !flags.is_empty() {
+            let is_shader = !self.module.header.is_kernel();
+            if flags == Flags::RELAXED && notes.is_none() && inst.ty != Type::VOID && is_shader {
+                return self.decorations.add(op::Decorate, [id, decoration::RelaxedPrecision]);
+            }
             self.flags(id, value, inst);
         }
-        self.notes(id, self.module.notes_of(value));
+        self.notes(id, notes);
     }
 
     /// Writes the flags that SPIR-V allows on this instruction.
+    #[inline(never)]
     fn flags(&mut self, id: u32, value: Value, inst: &Inst) {
         let (module, mut flags) = (self.module, inst.flags & (DECORATIONS | Flags::FAST_MATH_MODE));
         if inst.ty == Type::VOID {
@@ -70,7 +76,7 @@ impl<'m> Writer<'m> {
     }
 
     fn each_note(&mut self, id: u32, notes: Notes) {
-        self.notes.extend(self.module.notes(notes));
+        self.module.notes(notes).for_each(|note| self.notes.push(note));
         while let Some(note) = self.notes.pop() {
             if matches!(note.kind, NoteKind::DecorationId(_)) {
                 self.late_notes.push((id, note));
@@ -80,7 +86,7 @@ impl<'m> Writer<'m> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn note(&mut self, id: u32, note: &Note, words: &[u32]) {
         let ([whole, member], kind) = match note.kind {
             NoteKind::Name if note.member == Note::WHOLE => {

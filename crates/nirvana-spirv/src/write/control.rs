@@ -97,7 +97,7 @@ impl Writer<'_> {
             if inst.op.is(Props::TERMINATOR) {
                 return self.terminator(value, inst);
             }
-            self.operation(value, inst);
+            self.instruction(value, inst);
             value = inst.next();
         }
         self.fail(module[block].last(), format!("the block {block:?} has no terminator"));

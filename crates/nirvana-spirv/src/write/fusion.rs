@@ -92,8 +92,14 @@ impl Writer<'_> {
                 return;
             }
         }
-        self.begin_result(value, inst);
         let mut whole = module.arg(value, 0);
+        if !self.fusion.skips(whole) {
+            let words = [self.type_id(inst.ty), self.define(value, inst), self.id(whole)];
+            return self
+                .code
+                .add(op::CompositeExtract, [words[0], words[1], words[2], inst.imm as u32]);
+        }
+        self.begin_result(value, inst);
         let mut path = Words::new();
         while self.fusion.skips(whole) {
             path.push(module[whole].imm as u32);

@@ -26,7 +26,7 @@ impl Writer<'_> {
     #[inline]
     pub(super) fn merge_of(&self, block: Block) -> Merge {
         let (module, cfg) = (self.module, self.cfg);
-        match module[block].merge() {
+        match self.simplest_merge(block) {
             Merge::None => Merge::None,
             _ if module.edges(block).is_empty() => Merge::None,
             // A continue target that does not lead back is none; a back edge always has one.
@@ -43,6 +43,23 @@ impl Writer<'_> {
         }
     }
 
+    /// An `if` with one way needs a construct only if something leaves it early.
+    #[inline]
+    fn simplest_merge(&self, block: Block) -> Merge {
+        let module = self.module;
+        let is_plain = |block: Block| module.op(module[block].last()) == Op::Branch;
+        match module[block].merge() {
+            Merge::If(merge) if is_plain(block) => match *self.cfg.preds(merge) {
+                [] => Merge::None,
+                [pred] if is_plain(pred.block) => Merge::None,
+                // A second arm could not end there, nor join in without changing dominance.
+                _ if module.constructs().around(block).continuing => Merge::Switch(merge),
+                _ => Merge::If(merge),
+            },
+            merge => merge,
+        }
+    }
+
     /// Whether a loop's continue construct ends in a construct that is never left. The ghost of
     /// that one's merge block then has the back edge.
     fn spins_in_continue(&self, header: Block, continuing: Block) -> bool {
@@ -51,7 +68,7 @@ impl Writer<'_> {
         }
         let mut block = continuing;
         loop {
-            let next = match (self.module[block].merge(), self.module.edges(block)) {
+            let next = match (self.simplest_merge(block), self.module.edges(block)) {
                 (Merge::None, [edge]) => edge.target,
                 (Merge::None, _) => return false,
                 (merge, _) if !self.cfg.is_reachable(merge.block()) => return true,
@@ -104,12 +121,16 @@ impl Writer<'_> {
         if role == Role::Continue {
             return self.labels[header.index()];
         }
-        let nest = *self.module.constructs().around(header);
+        let constructs = self.module.constructs();
+        let mut nest = constructs.around(header);
         if !nest.continuing {
             return 0;
         }
-        if role == Role::Arm {
-            return self.label_for(header, Role::Merge, self.merge_of(header).block());
+        while nest.continuing && self.merge_of(nest.header) == Merge::None {
+            nest = constructs.around(nest.header);
+        }
+        if nest.header.is_none() {
+            return 0;
         }
         match self.merge_of(nest.header) {
             Merge::Loop { continuing, .. }

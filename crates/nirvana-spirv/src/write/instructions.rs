@@ -7,6 +7,26 @@ use nirvana_ir::{
     Class, Flags, Generic, Handle, Immediate, Inst, MemoryAccess, Op, Swizzle, Value,
 };
 
+/// For each operation whose SPIR-V is just a type, a result and its operands, the opcode; else 0.
+static PLAIN: [u16; Op::ALL.len()] = {
+    let mut table = [0; Op::ALL.len()];
+    let mut at = 0;
+    while at < table.len() {
+        let (op, info) = (Op::ALL[at], Op::ALL[at].info());
+        table[at] = match (op, info.spirv, info.result, info.immediate) {
+            (Op::Chain, ..) => op::AccessChain as u16,
+            (Op::SampledImage | Op::CopyLogical, ..) | (_, None, ..) | (_, _, Class::Void, _) => 0,
+            (.., Immediate::Word | Immediate::GroupOperation) => 0,
+            (_, Some(opcode), ..) => opcode as u16,
+        };
+        at += 1;
+    }
+    table
+};
+
+/// The flags that change an instruction's opcode or operands.
+const ENCODED: Flags = Flags::VOLATILE.union(Flags::NON_TEMPORAL).union(Flags::IN_BOUNDS);
+
 impl Writer<'_> {
     /// Starts an instruction in `code`. [`close`](Self::close) gives it its first word.
     #[inline(always)]
@@ -42,7 +62,33 @@ impl Writer<'_> {
         self.code.words[self.open] = (count as u32) << 16 | opcode;
     }
 
-    #[inline]
+    /// Writes the commonest shapes of instruction in one piece, and leaves the rest to
+    /// [`operation`](Self::operation).
+    #[inline(always)]
+    pub(super) fn instruction(&mut self, value: Value, inst: &Inst) {
+        let (opcode, module) = (u32::from(PLAIN[inst.op as usize]), self.module);
+        if opcode == 0 || inst.imm != 0 || inst.flags.intersects(ENCODED) {
+            return self.operation(value, inst);
+        }
+        self.open = self.code.words.len();
+        match module[inst.args()] {
+            [x] => {
+                let words = [self.type_id(inst.ty), self.define(value, inst), self.id(x)];
+                self.code.add(opcode, words);
+            }
+            [x, y] => {
+                let words =
+                    [self.type_id(inst.ty), self.define(value, inst), self.id(x), self.id(y)];
+                self.code.add(opcode, words);
+            }
+            ref args => {
+                self.begin_result(value, inst);
+                self.operands(args);
+                self.close(opcode);
+            }
+        }
+    }
+
     pub(super) fn operation(&mut self, value: Value, inst: &Inst) {
         let module = self.module;
         let (args, in_bounds) = (&module[inst.args()], inst.flags.contains(Flags::IN_BOUNDS));
@@ -77,8 +123,7 @@ impl Writer<'_> {
         } else {
             self.begin_result(value, inst);
         }
-        let is_plain =
-            inst.imm == 0 && !inst.flags.intersects(Flags::VOLATILE | Flags::NON_TEMPORAL);
+        let is_plain = inst.imm == 0 && !inst.flags.intersects(ENCODED);
         match info.immediate {
             Immediate::Own => self.operands(args),
             Immediate::MemoryAccess | Immediate::ImageOperands if is_plain => self.operands(args),

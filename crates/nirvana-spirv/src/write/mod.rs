@@ -40,17 +40,17 @@ impl Section {
 
     #[inline(always)]
     fn add<const N: usize>(&mut self, opcode: u32, operands: [u32; N]) {
-        self.words.reserve(N + 1);
-        self.words.push((N as u32 + 1) << 16 | opcode);
-        self.words.extend_from_slice(&operands);
+        // One copy of a fixed size needs one check for room.
+        let mut words = [opcode.wrapping_add((N as u32 + 1) << 16); 8];
+        words[1..=N].copy_from_slice(&operands);
+        self.words.extend_from_slice(&words[..=N]);
     }
 
     #[inline(always)]
     fn add_with<const N: usize>(&mut self, opcode: u32, first: [u32; N], rest: &[u32]) {
         let count = 1 + N + rest.len();
         self.overflowed |= count > MAX_WORD_COUNT;
-        self.words.push((count as u32) << 16 | opcode);
-        self.words.extend_from_slice(&first);
+        self.add(opcode + ((rest.len() as u32) << 16), first);
         match *rest {
             [] => {}
             [word] => self.words.push(word),
@@ -120,6 +120,7 @@ fn text(string: &str) -> Words {
 impl<'m> Writer<'m> {
     fn new(module: &'m Module, cfg: &'m Cfg) -> Self {
         let values = module.value_bound();
+        let small = (256 + values).min(4096);
         Self {
             module,
             cfg,
@@ -132,15 +133,15 @@ impl<'m> Writer<'m> {
             imports: Vec::new(),
             shared: FxHashMap::default(),
             strings: Section::default(),
-            names: Section::with_capacity(256),
-            decorations: Section::with_capacity(256),
-            declarations: Section::with_capacity(512),
+            names: Section::with_capacity(small),
+            decorations: Section::with_capacity(small),
+            declarations: Section::with_capacity(small),
             locals: Section::default(),
-            code: Section::with_capacity(values * 4),
+            code: Section::with_capacity(256 + values * 2),
             open: 0,
-            pending: Vec::new(),
+            pending: Vec::with_capacity(32),
             incomplete: Vec::new(),
-            notes: Vec::new(),
+            notes: Vec::with_capacity(32),
             late_notes: Vec::new(),
             func: Func::NONE,
             block: Block::NONE,
