@@ -8,7 +8,9 @@ use nirvana_ir::{Func, Module, Note, Op, Type, Value};
 type Scalars = Vec<Option<u64>>;
 
 pub struct Eval {
+    /// In the module as it was written. Steps may renumber it, so it is found again by name.
     pub func: Func,
+    name: String,
     args: Vec<u64>,
     expected: Scalars,
     /// The type of each scalar of the result.
@@ -36,19 +38,18 @@ fn constant(module: &mut Module, text: &str, ty: Type) -> Result<(Vec<Type>, Sca
     Ok(scalars.into_iter().unzip())
 }
 
+fn function(module: &Module, name: &str) -> Result<Func> {
+    let is_named =
+        |&func: &Func| module.name(module[func].notes, Note::WHOLE).as_deref() == name.get(1..);
+    module.functions().iter().copied().find(is_named).with_context(|| format!("there is no {name}"))
+}
+
 impl Eval {
     pub fn parse(module: &Module, text: &str) -> Result<Self> {
         let shape = "expected `@function(arguments) == result`";
         let (call, result) = text.split_once("==").context(shape)?;
         let (name, _) = call.split_once('(').context(shape)?;
-        let is_named = |func: &&Func| {
-            module.name(module[**func].notes, Note::WHOLE).as_deref() == name.get(1..)
-        };
-        let &func = module
-            .functions()
-            .iter()
-            .find(is_named)
-            .with_context(|| format!("there is no {name}"))?;
+        let func = function(module, name)?;
 
         let mut scratch = module.clone();
         let params: Vec<Type> =
@@ -61,13 +62,12 @@ impl Eval {
         );
         let args = args.into_iter().collect::<Option<_>>().context("an argument is undefined")?;
         let (lanes, expected) = constant(&mut scratch, result, module[func].result)?;
-        Ok(Self { func, args, expected, lanes })
+        Ok(Self { func, name: name.into(), args, expected, lanes })
     }
 
     /// An expected `undef` matches anything.
     pub fn check(&self, module: &Module) -> Result<()> {
-        ensure!(module.functions().contains(&self.func), "the function is gone");
-        let found = nirvana_interp::call(module, self.func, &self.args)?;
+        let found = nirvana_interp::call(module, function(module, &self.name)?, &self.args)?;
         let agrees = |(expected, found): (&Option<u64>, _)| expected.is_none() || expected == found;
         if found.len() == self.expected.len() && self.expected.iter().zip(&found).all(agrees) {
             return Ok(());

@@ -5,11 +5,10 @@ use crate::{Case, directive, pattern};
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
 use nirvana_ir::spv::{decoration, linkage_type};
 use nirvana_ir::text::{VERSION, parse, print};
-use nirvana_ir::{Func, Module, Note, Op, Rules, verify_with};
-use nirvana_passes::{Context, Goal, Options, Output, Pass, Target};
-use std::sync::mpsc;
+use nirvana_ir::{Func, Module, Note, Op, verify_with};
+use nirvana_random::{Behaviour, Failure, FailureKind, Recipe};
 
-const EXPECTATIONS: [&str; 5] = ["check", "check-not", "count", "eval", "error"];
+const EXPECTATIONS: [&str; 6] = ["check", "check-not", "count", "eval", "compare", "error"];
 const SETTINGS: [&str; 4] = ["case", "run", "options", "target"];
 
 impl Case {
@@ -40,9 +39,9 @@ impl Case {
             "the case expects nothing"
         );
         ensure!(self.all("run").next().is_some(), "the case has no `; run:` line");
-        let (options, rules) = self.options()?;
+        let recipe = self.recipe();
         let mut module = self.module()?;
-        verify_with(&module, rules).context("the input is broken")?;
+        verify_with(&module, recipe.rules()).context("the input is broken")?;
 
         let mut evals = Vec::new();
         for (line, text) in self.all("eval") {
@@ -52,17 +51,29 @@ impl Case {
         }
         export_roots(&mut module, evals.iter().map(|(_, _, eval)| eval.func).collect());
 
-        match (self.transform(&mut module, options, rules)?, self.all("error").next()) {
-            (Err(error), Some((_, wanted))) if error.message.contains(wanted) => return Ok(()),
-            (Err(error), _) => bail!("a pass failed: {error}"),
-            (Ok(()), Some((line, _))) => bail!("line {line}: no pass failed"),
-            (Ok(()), None) => {}
+        let before = self.all("compare").next().map(|_| Behaviour::of(&module)).transpose();
+        let before = before.context("the entry point does not run")?;
+
+        let is_refusal = |failure: &Failure| failure.kind == FailureKind::Refused;
+        match (recipe.run(&mut module, |_, _| {}), self.all("error").next()) {
+            (Err(failure), Some((_, wanted)))
+                if is_refusal(&failure) && failure.cause.contains(wanted) =>
+            {
+                return Ok(());
+            }
+            (Err(failure), _) if failure.kind == FailureKind::Panicked => bail!(failure),
+            (Err(failure), _) => bail!("{failure}\n\n{}", print(&module)),
+            (Ok(_), Some((line, _))) => bail!("line {line}: no pass failed"),
+            (Ok(_), None) => {}
         }
         let text = print(&module);
         let check = || {
             ensure!(print(&parse(&text)?) == text, "the result does not print the same twice");
             for (line, text, eval) in &evals {
                 eval.check(&module).with_context(|| format!("line {line}: {text}"))?;
+            }
+            if let Some(before) = &before {
+                before.check(&module, recipe.is_robust()).map_err(anyhow::Error::msg)?;
             }
             self.check_text(&text)
         };
@@ -80,60 +91,12 @@ impl Case {
         })
     }
 
-    fn options(&self) -> Result<(Options, Rules)> {
-        let (mut options, mut rules) = (Options::default(), Rules::default());
-        let keys: Vec<&str> = self.all("target").map(|(_, key)| key).collect();
-        if !keys.is_empty() {
-            options.target = Target::from_toml(&format!("version = 1\n{}", keys.join("\n")))?;
+    fn recipe(&self) -> Recipe {
+        Recipe {
+            steps: self.words("run").map(String::from).collect(),
+            options: self.words("options").map(String::from).collect(),
+            target: self.all("target").map(|(_, line)| line.into()).collect(),
         }
-        for word in self.words("options") {
-            match word.split_once('=').unwrap_or((word, "")) {
-                ("exact-float", "") => options.exact_float = true,
-                ("preserve-bindings", "") => options.preserve_bindings = true,
-                ("preserve-interface", "") => options.preserve_interface = true,
-                ("preserve-spec-constants", "") => options.preserve_spec_constants = true,
-                ("bound-descriptors", "") => options.target.assume.bound_descriptors = true,
-                ("robust-buffer-access", "") => options.target.assume.robust_buffer_access = true,
-                ("emit-ir", "") => options.output = Output::Ir,
-                ("size", "") => options.goal = Goal::Size,
-                ("relaxed", "") => rules.relaxed = true,
-                ("target", name) => options.target = Target::named(name)?,
-                ("lower", feature) => options.target.lower_features(feature)?,
-                _ => bail!("unknown option `{word}`"),
-            }
-        }
-        Ok((options, rules))
-    }
-
-    /// Runs the passes, verifying after each. The inner error is a pass's own.
-    fn transform(
-        &self,
-        module: &mut Module,
-        options: Options,
-        rules: Rules,
-    ) -> Result<Result<(), nirvana_passes::Error>> {
-        let (report, faults) = mpsc::channel();
-        let mut cx = Context::new(options);
-        cx.observer = Some(Box::new(move |pass, module| {
-            if let Err(error) = verify_with(module, rules) {
-                report.send(format!("after {pass}: {error}\n\n{}", print(module))).ok();
-            }
-        }));
-        for name in self.words("run") {
-            let outcome = if let "O" | "Os" = name {
-                cx.options.goal = if name == "O" { Goal::Speed } else { Goal::Size };
-                nirvana_passes::optimize(module, &mut cx)
-            } else {
-                let pass = Pass::named(name).with_context(|| format!("unknown pass `{name}`"))?;
-                cx.run(pass, module).map(drop)
-            };
-            if let Ok(fault) = faults.try_recv() {
-                bail!(fault);
-            } else if outcome.is_err() {
-                return Ok(outcome);
-            }
-        }
-        Ok(Ok(()))
     }
 
     fn check_text(&self, text: &str) -> Result<()> {

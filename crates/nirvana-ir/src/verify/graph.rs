@@ -27,7 +27,7 @@ struct Node {
     is_reached: bool,
     /// Whether a header names it as a merge or continue block, so that only exits lead to it.
     is_claimed: bool,
-    /// How many blocks choose between it and another.
+    /// How many blocks choose between it and another, other than as an exit.
     choosers: u32,
     last_pred: Block,
     /// For a loop's header, the block with the back edge.
@@ -123,11 +123,13 @@ impl Walk<'_> {
             }
             require(node.func == self.func, "it branches to a block of another function")?;
             node.last_pred = block;
-            node.choosers += u32::from(edges.len() > 1);
             if !std::mem::replace(&mut node.is_reached, true) {
                 self.pending.push(target);
             }
-            onward += usize::from(self.is_structured && !self.is_exit(block, inside, target)?);
+            if self.is_structured && !self.is_exit(block, inside, target)? && edges.len() > 1 {
+                self.nodes[target.index()].choosers += 1;
+                onward += 1;
+            }
         }
         if onward > 1 && module[block].merge() == Merge::None {
             self.unmerged.push(block);
