@@ -1,9 +1,10 @@
 //! What a module does on fixed inputs, and whether another does the same.
 
 use nirvana_interp::{
-    Binding, Buffer, Error, Interpreter, Launch, Options, Outputs, Resources, Slot,
+    Binding, Buffer, Error, Format, Image, ImageShape, Interpreter, Launch, Options, Outputs,
+    Resources, Sampler, Slot,
 };
-use nirvana_ir::{Module, Scalar, Type};
+use nirvana_ir::{Module, Scalar, Type, spv};
 
 const BUFFER_WORDS: usize = 272;
 const BINDINGS: u32 = 6;
@@ -14,7 +15,8 @@ const STEP_LIMIT: u64 = 2_000_000;
 /// The inputs of one run, which do not depend on the module.
 ///
 /// Bindings 0 to 5 of set 0, or a kernel's first arguments, hold integers. Binding 0 of set 1
-/// holds whole floats from -7 to 7. In odd scenes bindings 0 and 1 are one buffer, and
+/// holds whole floats from -7 to 7. Set 2 has a texture, a sampler and two storage
+/// images, of `R32ui`. In odd scenes bindings 0 and 1 are one buffer, and
 /// specialization constant 0 has another value than its default.
 #[derive(Clone, Copy, Debug)]
 pub struct Scene(pub u64);
@@ -45,6 +47,16 @@ impl Scene {
         let floats = [(); 64].map(|()| small_float(&mut rng, 32) as u32);
         resources.buffers.insert(Binding::new(1, 0), Buffer::from_words(&floats));
         resources.push_constants = Buffer::from_words(&[(); 16].map(|()| integer(&mut rng)));
+        let format = Format::declared(spv::image_format::R32ui, Type::U32);
+        for (binding, levels) in [(0, 3), (2, 1), (3, 1)] {
+            let shape = ImageShape { levels, ..ImageShape::plain(format, [8, 16, 1]) };
+            let texels: Vec<u32> = (0..shape.bytes() / 4).map(|_| integer(&mut rng)).collect();
+            resources.images.insert(
+                Binding::new(2, binding),
+                Image { shape, data: Buffer::from_words(&texels) },
+            );
+        }
+        resources.samplers.insert(Binding::new(2, 1), Sampler::default());
         if self.0 % 2 == 1 {
             resources.buffers.remove(&Binding::new(0, 1));
             resources.aliases.insert(Binding::new(0, 1), Binding::new(0, 0));
@@ -85,14 +97,17 @@ struct Run {
 }
 
 impl Run {
+    fn memory(&self) -> impl Iterator<Item = (&Binding, &Buffer)> {
+        let images = self.resources.images.iter().map(|(binding, image)| (binding, &image.data));
+        self.resources.buffers.iter().chain(images)
+    }
+
     fn check(&self, after: &Self) -> Result<(), String> {
         let shown = |bits: Option<u64>| bits.map_or("poison".into(), |bits| format!("{bits:#x}"));
-        for ((binding, old), new) in
-            self.resources.buffers.iter().zip(after.resources.buffers.values())
-        {
+        for ((binding, old), (_, new)) in self.memory().zip(after.memory()) {
             if let Some(word) = old.first_difference(new).map(|byte| byte / 4) {
                 let [old, new] = [old, new].map(|buffer| shown(buffer.read(4 * word, 4).get()));
-                return Err(format!("word {word} of buffer {binding} was {old} and is {new}"));
+                return Err(format!("word {word} of binding {binding} was {old} and is {new}"));
             }
         }
         for (invocation, (old, new)) in self.outputs.iter().zip(&after.outputs).enumerate() {
@@ -121,7 +136,7 @@ impl Behaviour {
     pub fn is_defined(&self) -> bool {
         self.0.iter().all(|run| {
             let mut outputs = run.outputs.iter().flat_map(|outputs| &outputs.values);
-            run.resources.buffers.values().all(|buffer| buffer.first_poison().is_none())
+            run.memory().all(|(_, buffer)| buffer.first_poison().is_none())
                 && outputs.all(|(_, lane)| lane.get().is_some())
         })
     }

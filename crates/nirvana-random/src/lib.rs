@@ -64,5 +64,9 @@ bitflags::bitflags! {
         const DISCARDS = 1 << 23;
         const DERIVATIVES = 1 << 24;
         const SPEC_CONSTANTS = 1 << 25;
+/// A texture, and with `STORAGE` two storage images.
+const IMAGES = 1 << 26;
+/// Pointers that are selected, and in a kernel also stored and cast.
+const POINTERS = 1 << 27;
     }
 }

@@ -70,7 +70,7 @@ impl Recipe {
         assume.robust_buffer_access || !assume.safe_loads.is_empty()
     }
 
-    fn pass_options(&self) -> Result<Options, Failure> {
+    pub(crate) fn pass_options(&self) -> Result<Options, Failure> {
         let read = || -> Result<_, Box<dyn std::error::Error>> {
             let mut options = Options::default();
             if !self.target.is_empty() {

@@ -67,7 +67,7 @@ impl Edit {
         let (edges, merge) = (before.edges(block), before[block].merge());
         match self {
             Self::Decide(_, edge) if edges.len() > 1 => {
-                drop(m.terminate(block, Op::Branch, &[], &[*edges.get(edge)?]))
+                m.terminate(block, Op::Branch, &[], &[*edges.get(edge)?]);
             }
             Self::Skip(_) if cfg.is_reachable(merge.block()) => {
                 let zeros: Vec<Value> = before

@@ -15,13 +15,17 @@ pub struct Trial {
     pub recipe: Recipe,
 }
 
-fn random_target(rng: &mut fastrand::Rng, recipe: &mut Recipe) {
+/// Returns whether types are removed, which they cannot be from a kernel.
+fn random_target(rng: &mut fastrand::Rng, recipe: &mut Recipe) -> bool {
     let name = rng.choice(Target::built_in().collect::<Vec<_>>()).unwrap_or_default().0;
     recipe.options.push(format!("target={name}"));
-    if rng.bool() {
-        recipe.options.push("emit-ir".into());
-    }
-    recipe.steps.extend(["O", "lower-for-target", "O"].map(String::from));
+    let lowered = ["int64", "int16", "int8", "float16"].into_iter().filter(|_| rng.u32(..8) == 0);
+    recipe.options.extend(lowered.map(|feature| format!("lower={feature}")));
+    recipe.options.extend(rng.bool().then(|| "emit-ir".into()));
+    recipe
+        .steps
+        .extend(["O", "lower-for-target", "O"][rng.usize(..2)..].iter().map(|&step| step.into()));
+    recipe.pass_options().is_ok_and(|options| !options.target.remove.is_empty())
 }
 
 impl Trial {
@@ -37,7 +41,9 @@ impl Trial {
             0..5 => recipe.steps.push("O".into()),
             5 => recipe.steps.push("Os".into()),
             6 => {
-                random_target(&mut rng, &mut recipe);
+                if random_target(&mut rng, &mut recipe) {
+                    features -= Features::KERNEL;
+                }
                 is_exact = false;
             }
             _ => {

@@ -112,7 +112,7 @@ impl Generator {
             let free = self.root(|g, root| {
                 root.ty == ty
                     && root.is_writable
-                    && g.is_local(root)
+                    && g.can_pass(root)
                     && !args.contains(&root.pointer)
             });
             let root = free.filter(|_| self.rng.bool()).unwrap_or_else(|| {
@@ -163,9 +163,10 @@ impl Generator {
             self.kernel_arguments(&params);
         }
         let output = self.interface.sink.filter(|sink| sink.view == View::Whole);
-        for root in uninitialised.iter().chain(&output) {
-            let value = self.constant(root.ty);
-            self.build().store(root.pointer, value);
+        let share = self.roots.iter().copied().find(|root| root.view == View::Share);
+        for &root in uninitialised.iter().chain(&output).chain(&share) {
+            let (pointer, value) = (self.point_into(root, root.ty), self.constant(root.ty));
+            self.build().store(pointer, value);
         }
         while self.block.is_some() && self.budget > 0 {
             self.statements(8);

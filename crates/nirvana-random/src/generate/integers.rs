@@ -19,6 +19,7 @@ pub const FORMS: &[Form] = &[
     (4, Generator::reinterpret),
     (4, Generator::integer_from_float),
     (3, Generator::subgroup_integer),
+    (20, Generator::texel),
 ];
 
 impl Generator {

@@ -1,5 +1,6 @@
 //! The header, the types and the global variables. [`Scene`](crate::Scene) fills the buffers.
 
+use super::images::Images;
 use super::places::{Root, View};
 use super::{Features as F, Generator};
 use nirvana_ir::spv::{
@@ -25,6 +26,7 @@ pub struct Interface {
     pub counters: Value,
     /// One word of shared memory for each invocation.
     pub tile: Value,
+    pub images: Option<Images>,
     pub spec_constants: Vec<Value>,
     pub may_demote: bool,
 }
@@ -54,7 +56,12 @@ impl Generator {
         if self.has(F::SHARED) {
             let tile = self.module.array_type(Type::U32, self.interface.invocations);
             self.interface.tile = self.module.add_global(class::Workgroup, tile, None);
+            let ty = self.any_type();
+            let shares = self.module.array_type(ty, self.interface.invocations);
+            let variable = self.module.add_global(class::Workgroup, shares, None);
+            self.roots.push(Root::viewed(variable, ty, View::Share));
         }
+        self.interface.images = self.has(F::IMAGES).then(|| self.declare_images());
         if self.has(F::SPEC_CONSTANTS) {
             self.spec_constants();
         }
@@ -147,7 +154,9 @@ impl Generator {
                 let input = self.global(class::Input, ty, &decorations[..1 + usize::from(is_flat)]);
                 self.roots.push(Root::read_only(input, ty));
             }
-            let output = self.global(class::Output, words, &[(decoration::Location, &[0])]);
+            let decorations = [(decoration::Location, &[0][..]), (decoration::Invariant, &[])];
+            let count = if self.has(F::VERTEX) { self.rng.usize(1..=2) } else { 1 };
+            let output = self.global(class::Output, words, &decorations[..count]);
             self.interface.sink = Some(Root::whole(output, words));
         }
         let (ty, built_in) = match self.features {
@@ -187,7 +196,13 @@ impl Generator {
         module.add_struct(&members.iter().map(|member| member.0).collect::<Vec<_>>(), notes)
     }
 
-    fn bound(&mut self, class: u32, ty: Type, [set, binding]: [u32; 2], access: &[u32]) -> Value {
+    pub fn bound(
+        &mut self,
+        class: u32,
+        ty: Type,
+        [set, binding]: [u32; 2],
+        access: &[u32],
+    ) -> Value {
         let place = [(decoration::DescriptorSet, &[set][..]), (decoration::Binding, &[binding])];
         let decorations: Vec<_> =
             place.into_iter().chain(access.iter().map(|&kind| (kind, &[][..]))).collect();
@@ -250,7 +265,7 @@ impl Generator {
             self.interface.sink = Some(Root::viewed(variable, words, View::Slot));
         }
         if self.has(F::ATOMICS) {
-            self.interface.counters = self.storage(5, Type::U32, 4, &[]);
+            self.interface.counters = self.storage(5, Type::U32, 4, &[decoration::Coherent]);
         }
         if !self.has(F::STORAGE) {
             return;

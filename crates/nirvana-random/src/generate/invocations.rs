@@ -66,7 +66,7 @@ impl Generator {
             self.atomic_on(ops[choice], counter);
             return Some(());
         }
-        let root = self.root(|_, root| root.view != View::Whole && root.is_writable)?;
+        let root = self.root(|_, root| root.is_writable_buffer())?;
         let is_struct = root.view == View::Slot;
         let pointer = if is_struct {
             let (first, id) = (self.module.const_u32(0), self.invocation());
@@ -80,14 +80,14 @@ impl Generator {
         Some(())
     }
 
-    fn barrier(&mut self) {
-        let semantics = memory_semantics::AcquireRelease | memory_semantics::WorkgroupMemory;
+    fn barrier(&mut self, memory: u32) {
+        let semantics = memory_semantics::AcquireRelease | memory;
         let args =
             [scope::Workgroup, scope::Workgroup, semantics].map(|word| self.module.const_u32(word));
         self.build().emit(Op::ControlBarrier, Type::VOID, &args, 0);
     }
 
-    /// Each invocation writes a word of shared memory, and after a barrier reads any.
+    /// Each invocation writes a word of shared memory or of a buffer, and after a barrier reads any.
     pub fn exchange(&mut self, _: Type) -> Option<()> {
         let (tile, count) = (self.interface.tile.some()?, self.interface.invocations);
         provided(self.is_uniform)?;
@@ -95,16 +95,26 @@ impl Generator {
         let next = self.with(Op::IAdd, id, step);
         let written = self.with(Op::UMod, next, count.into());
         let read = [id, self.index(count)];
-        let pointer = self.build().chain(tile, &[written]);
+        let buffer = self.interface.counters.some().filter(|_| !self.is_kernel() && self.one_in(3));
+        let memory =
+            buffer.map_or(memory_semantics::WorkgroupMemory, |_| memory_semantics::UniformMemory);
+        let word_at = |g: &mut Self, index| match buffer {
+            Some(buffer) => {
+                let past_counters = g.with(Op::IAdd, index, 16);
+                g.element(buffer, past_counters)
+            }
+            None => g.build().chain(tile, &[index]),
+        };
+        let pointer = word_at(self, written);
         self.build().store(pointer, word);
-        self.barrier();
+        self.barrier(memory);
         for index in read {
-            let pointer = self.build().chain(tile, &[index]);
+            let pointer = word_at(self, index);
             let word = self.build().load(pointer);
             self.observe(word);
             self.values.push(word);
         }
-        self.barrier();
+        self.barrier(memory);
         Some(())
     }
 }

@@ -161,10 +161,11 @@ impl Generator {
         if self.block.is_some() {
             // A call here may kill, though the continue construct itself may not.
             let exits = Exits { may_kill: exits.may_kill, ..Exits::default() };
-            let has_more = self.one_in(5);
-            self.repeated(exits, is_uniform, |g| {
-                drop(has_more.then(|| g.call_any(ty).or_else(|| g.assignment(ty))))
-            });
+            if self.one_in(5) {
+                self.repeated(exits, is_uniform, |g| {
+                    g.call_any(ty).or_else(|| g.assignment(ty));
+                });
+            }
             self.step(counter);
             if test == Test::AtEnd {
                 self.test(counter, header, merge, Merge::None)

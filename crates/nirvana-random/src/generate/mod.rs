@@ -8,11 +8,13 @@ mod branches;
 mod composites;
 mod floats;
 mod functions;
+mod images;
 mod integers;
 mod interface;
 mod invocations;
 mod loops;
 mod places;
+mod pointers;
 mod statements;
 mod values;
 
@@ -87,7 +89,8 @@ impl Generator {
         let stage = rng.choice(
             stages.into_iter().filter(|&stage| allowed.contains(stage)).collect::<Vec<_>>(),
         );
-        let rare = F::INT8 | F::INT16 | F::INT64 | F::FLOAT16 | F::FLOAT64;
+        let rare =
+            F::INT8 | F::INT16 | F::INT64 | F::FLOAT16 | F::FLOAT64 | F::IMAGES | F::POINTERS;
         let odds = |feature| {
             if rare.contains(feature) {
                 1
@@ -106,7 +109,7 @@ impl Generator {
             (F::COMPUTE, F::SUBGROUPS),
             (F::COMPUTE | F::KERNEL, F::SHARED),
             (F::KERNEL, F::GOTOS),
-            (F::COMPUTE | F::FRAGMENT | F::VERTEX, F::PRIVATE_GLOBALS),
+            (F::COMPUTE | F::FRAGMENT | F::VERTEX, F::PRIVATE_GLOBALS | F::IMAGES),
             (F::FLOATS, F::FLOAT16 | F::FLOAT64 | F::DERIVATIVES),
             (F::STORAGE, F::ATOMICS),
         ] {

@@ -8,6 +8,10 @@ use nirvana_ir::{Op, Type, Value};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum View {
     Whole,
+    /// All that the pointer points to, which is part of something else.
+    Part,
+    /// Its own element of an array in shared memory.
+    Share,
     /// Its own element of a buffer's array.
     Slot,
     /// Any of its own run of this many words in a buffer, or behind a kernel's argument.
@@ -30,6 +34,10 @@ impl Root {
 
     pub fn whole(pointer: Value, ty: Type) -> Self {
         Self::viewed(pointer, ty, View::Whole)
+    }
+
+    pub fn is_writable_buffer(&self) -> bool {
+        self.is_writable && matches!(self.view, View::Slot | View::Words(_))
     }
 
     pub fn read_only(pointer: Value, ty: Type) -> Self {
@@ -92,7 +100,8 @@ impl Generator {
     pub fn point_into(&mut self, root: Root, wanted: Type) -> Value {
         let first = self.module.const_u32(0);
         let mut indices = match root.view {
-            View::Whole => Vec::new(),
+            View::Whole | View::Part => Vec::new(),
+            View::Share => vec![self.invocation()],
             View::Slot => vec![first, self.invocation()],
             View::Words(count) => {
                 let id = self.invocation();
@@ -149,8 +158,11 @@ impl Generator {
         Some(self.point_into(root, ty))
     }
 
-    pub fn is_local(&self, root: &Root) -> bool {
-        self.module.types.storage_class(self.ty(root.pointer)) == Some(storage_class::Function)
+    /// Whether a function can be given the root: a local variable, or in a kernel any part of one.
+    pub fn can_pass(&self, root: &Root) -> bool {
+        (root.view == View::Whole || self.is_kernel())
+            && self.module.types.storage_class(self.ty(root.pointer))
+                == Some(storage_class::Function)
     }
 
     /// A variable that holds nothing yet, and so is not in scope.

@@ -13,6 +13,9 @@ const SIMPLE: &[Form<()>] = &[
     (2, Generator::copy),
     (2, Generator::lookup_table),
     (3, Generator::atomic),
+    (6, Generator::image_write),
+    (5, Generator::reference),
+    (3, Generator::byte_copy),
     (4, Generator::exchange),
     (6, Generator::call_any),
     (10, |g, ty| {
@@ -94,7 +97,7 @@ impl Generator {
     fn buffer_traffic(&mut self, _: Type) -> Option<()> {
         let mut pointers = Vec::new();
         for _ in 0..2 {
-            let root = self.root(|_, root| root.view != View::Whole && root.is_writable)?;
+            let root = self.root(|_, root| root.is_writable_buffer())?;
             pointers.push(self.point_into(root, Type::U32));
         }
         for _ in 0..self.rng.u32(2..6) {
