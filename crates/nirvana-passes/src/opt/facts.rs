@@ -74,16 +74,17 @@ pub fn drop_promises(m: &mut Module, inst: Value) {
     m[inst].flags -= Flags::NO_SIGNED_WRAP | Flags::NO_UNSIGNED_WRAP | Flags::IN_BOUNDS;
 }
 
-/// Roughly what an instruction costs a GPU, in simple operations.
+/// Roughly what an instruction costs a GPU, in simple operations on one lane.
 pub fn cost(m: &Module, inst: Value) -> u32 {
     let op = m.op(inst);
+    let lanes = |value: Value| if m.ty(value).is_numeric() { m.ty(value).lanes() } else { 16 };
     if op.is(Props::READS) {
-        2
+        1 + lanes(inst)
     } else if !op.is(Props::FOLDS | Props::DERIVATIVE) || op == Op::Bitcast {
         0
     } else if op.is(Props::PER_COMPONENT) {
-        1
+        lanes(inst)
     } else {
-        3
+        2 * m.args(inst).iter().map(|&arg| lanes(arg)).max().unwrap_or(1)
     }
 }

@@ -11,7 +11,7 @@ use nirvana_ir::{Block, Edge, Flags, Merge, Module, Op, Props, Table, Type, Valu
 use smallvec::SmallVec;
 
 /// What both arms and the selects together may cost; four times this if the source asks for it.
-const MAX_COST: u32 = 24;
+const MAX_COST: u32 = 12;
 const MAX_BLOCKS: usize = 24;
 const MAX_INSTS: usize = 128;
 
@@ -109,11 +109,15 @@ fn affords(m: &Module, arm: &Arm, budget: &mut u32) -> bool {
     affords_blocks(m, &arm.blocks, budget)
 }
 
+/// A select takes the place of a move in each arm, so only very many count against the budget.
 fn affords_selects(m: &Module, yes: &Arm, no: &Arm, budget: u32) -> bool {
     let differing = m[yes.exit.args].iter().zip(&m[no.exit.args]).filter(|(yes, no)| yes != no);
-    differing
-        .enumerate()
-        .all(|(count, (&value, _))| count < budget as usize && can_select(m, m.ty(value)))
+    let mut left = Some(budget + MAX_COST / 2);
+    differing.map(|(&value, _)| m.ty(value)).all(|ty| {
+        left = left
+            .and_then(|left| left.checked_sub(if ty.is_numeric() { ty.lanes() } else { MAX_COST }));
+        left.is_some() && can_select(m, ty)
+    })
 }
 
 fn speculate(m: &mut Module, blocks: &[Block]) {

@@ -107,8 +107,7 @@ impl Renamer {
                 continue;
             }
             let frontiers = frontiers.get_or_insert_with(|| Frontiers::new(m, cfg));
-            // A variable starts afresh where it is declared, so only blocks below that can need it.
-            let home = m[local.variable].block();
+            let home = local.home;
             let in_scope =
                 |join: Block| home.is_none() || (join != home && cfg.dominates(home, join));
             pending.extend(follow(&self.survey.writes, local.first_write));

@@ -22,6 +22,9 @@ pub struct Local {
     pub crosses_blocks: bool,
     /// The first of its [`Survey::writes`].
     pub first_write: u32,
+    /// A block that dominates every access, and in which the old value is lost before any is read.
+    /// For a private variable there may be none.
+    pub home: Block,
     overwritten_in: Block,
     has_chains: bool,
 }
@@ -79,7 +82,7 @@ impl Survey {
             let func = m.functions()[at];
             let shared = if runs_once[func] { 0 } else { privates };
             for &block in cfg.preorder(func) {
-                survey.visit_block(m, block, shared);
+                survey.visit_block(m, cfg, block, shared);
             }
         }
         survey
@@ -99,6 +102,7 @@ impl Survey {
             stores: 0,
             crosses_blocks: false,
             first_write: NONE,
+            home: m[variable].block(),
             overwritten_in: m[variable].block(),
         });
     }
@@ -122,7 +126,7 @@ impl Survey {
     }
 
     /// The first `shared` locals are private variables that outlive this function's run.
-    fn visit_block(&mut self, m: &mut Module, block: Block, shared: u32) {
+    fn visit_block(&mut self, m: &mut Module, cfg: &Cfg, block: Block, shared: u32) {
         let mut next = m[block].first();
         while let Some(inst) = next.some() {
             next = m[inst].next();
@@ -135,7 +139,7 @@ impl Survey {
                 Op::Load | Op::Store | Op::Chain | Op::LifetimeStart | Op::LifetimeStop => {
                     let base = self.pointers[m.arg(inst, 0)];
                     if base.local != NONE {
-                        self.visit_access(m, inst, block, base, shared);
+                        self.visit_access(m, cfg, inst, base, shared);
                     }
                     if op == Op::Store {
                         self.escape(m.arg(inst, 1));
@@ -165,7 +169,8 @@ impl Survey {
     }
 
     #[inline]
-    fn visit_access(&mut self, m: &Module, inst: Value, block: Block, base: Pointer, shared: u32) {
+    fn visit_access(&mut self, m: &Module, cfg: &Cfg, inst: Value, base: Pointer, shared: u32) {
+        let block = m[inst].block();
         self.accesses.push(Access { inst, mark: Value::NONE });
         let local = &mut self.locals[base.local as usize];
         local.escapes |= base.local < shared || m[inst].flags.contains(Flags::VOLATILE);
@@ -196,7 +201,13 @@ impl Survey {
         if op.is(Props::LIFETIME) {
             return;
         }
+        if local.home != block && !cfg.dominates(local.home, block) {
+            local.home = m[local.variable].block();
+        }
         if op == Op::Store && is_whole {
+            if local.loads + local.stores == 0 {
+                local.home = block;
+            }
             local.overwritten_in = block;
         }
         local.crosses_blocks |= local.overwritten_in != block;

@@ -1,15 +1,23 @@
-//! Removes local arrays that only hold a copy of something unchanging.
+//! Removes local arrays that only hold a copy of something which does not change while they are read.
 //!
-//! Front ends index a constant array, or one in a uniform block, by storing it in a variable first.
-//! The first kind becomes one initialised variable for each constant; the second is read in place.
+//! Front ends index an array value by storing it in a variable first. A constant becomes one
+//! initialised variable; an array in a uniform block, or in another variable, is read in place.
 
 use super::survey::{Local, Survey, path};
+use crate::opt::facts::can_take_apart;
 use nirvana_ir::spv::storage_class;
-use nirvana_ir::{Flags, MemoryAccess, Module, Op, Props, Value, Values};
+use nirvana_ir::{Flags, MemoryAccess, Module, Op, Props, Table, Value};
 use rustc_hash::FxHashMap;
 
 pub fn is_candidate(local: &Local) -> bool {
     local.indexed && !local.escapes && local.stores == 1
+}
+
+#[derive(Clone, Copy, Default)]
+struct Replica {
+    store: Value,
+    source: Value,
+    redirected: u32,
 }
 
 pub fn constant_tables(m: &mut Module) -> bool {
@@ -18,67 +26,71 @@ pub fn constant_tables(m: &mut Module) -> bool {
     if !survey.locals.iter().any(is_candidate) {
         return false;
     }
-    let (mut changed, mut sources) = (false, vec![Value::NONE; survey.locals.len()]);
-    let mut unread: Vec<u32> = survey.locals.iter().map(|local| local.loads).collect();
-    let mut stores = vec![Value::NONE; survey.locals.len()];
-    for at in 0..m.functions().len() {
-        let (func, mut tables) = (m.functions()[at], FxHashMap::default());
-        let insts = cfg.preorder(func).iter().flat_map(|&block| m.insts(block));
-        let accesses: Vec<Value> =
-            insts.filter(|&inst| matches!(m.op(inst), Op::Load | Op::Store)).collect();
-        for inst in accesses {
-            let pointer = m.arg(inst, 0);
-            let Some(local) = survey.local_of(pointer).filter(|local| is_candidate(local)) else {
+    let accesses = survey.accesses.iter().filter(|access| access.mark.is_none());
+    let is_transfer = |&inst: &Value| matches!(m.op(inst), Op::Load | Op::Store);
+    let accesses: Vec<Value> = accesses.map(|access| access.inst).filter(is_transfer).collect();
+    let mut stores_left: Vec<u32> = survey.locals.iter().map(|local| local.stores).collect();
+    let mut copies = vec![Replica::default(); survey.locals.len()];
+    // A load after its variable's last store in preorder dominates none of them, so none can come
+    // between it and what it dominates.
+    let mut is_final: Table<Value, bool> = Table::default();
+    let mut tables = FxHashMap::default();
+    let (mut entry, mut entries) = (nirvana_ir::Block::NONE, m.functions().to_vec().into_iter());
+    let mut changed = false;
+    for inst in accesses {
+        while !cfg.dominates(entry, m[inst].block()) {
+            entry = m[entries.next().expect("accesses are in the order of functions")].entry;
+            tables.clear();
+        }
+        let pointer = m.arg(inst, 0);
+        let index = survey.pointers[pointer].local as usize;
+        let (local, copy) = (&survey.locals[index], &mut copies[index]);
+        if m.op(inst) == Op::Store {
+            stores_left[index] -= 1;
+            let value = m.arg(inst, 1);
+            if !is_candidate(local) || pointer != local.variable {
                 continue;
-            };
-            let index = survey.pointers[pointer].local as usize;
-            if m.op(inst) == Op::Store && pointer == local.variable {
-                let (value, start) = (m.arg(inst, 1), m[m[func].entry].first());
-                sources[index] = if is_initializer(m, value) {
-                    *tables.entry(value).or_insert_with(|| {
-                        let table = m.before(start).local(local.ty);
-                        m.set_args(table, &[value]);
-                        table
-                    })
-                } else {
-                    unchanging_source(m, value).unwrap_or_default()
-                };
-                stores[index] = inst;
-            } else if m.op(inst) == Op::Load
-                && sources[index].is_some()
-                && cfg.dominates(m[stores[index]].block(), m[inst].block())
-            {
-                let indices: Values = path(m, pointer);
-                let pointer = m.before(inst).chain(sources[index], &indices);
-                m.args_mut(inst)[0] = pointer;
-                m[inst].flags = (m[inst].flags - Flags::SPECULATABLE) | m.access_through(pointer);
-                (changed, unread[index]) = (true, unread[index] - 1);
-                if unread[index] == 0 {
-                    m.remove(stores[index]);
-                }
             }
+            copy.store = inst;
+            if m.op(value).is(Props::CONSTANT) && m.op(value) != Op::Undef {
+                copy.source = *tables.entry(value).or_insert_with(|| {
+                    let table = m.before(m[entry].first()).local(local.ty);
+                    m.set_args(table, &[value]);
+                    table
+                });
+            } else if is_final[value] || is_unchanging(m, value) {
+                copy.source = m.arg(value, 0);
+            }
+        } else if copy.source.is_some() && cfg.dominates(m[copy.store].block(), m[inst].block()) {
+            let indices = path(m, pointer);
+            let pointer = m.before(inst).chain(copy.source, &indices);
+            m.args_mut(inst)[0] = pointer;
+            m[inst].flags = (m[inst].flags - Flags::SPECULATABLE) | m.access_through(pointer);
+            (changed, copy.redirected) = (true, copy.redirected + 1);
+            if copy.redirected == local.loads {
+                m.remove(copy.store);
+            }
+        } else if stores_left[index] == 0
+            && !local.escapes
+            && !is_candidate(local)
+            && !m.ty(inst).is_numeric()
+        {
+            is_final[inst] = true;
         }
     }
     changed
 }
 
-fn is_initializer(m: &Module, value: Value) -> bool {
-    m.op(value).is(Props::CONSTANT) && m.op(value) != Op::Undef
-}
-
-/// The pointer that a value was loaded from, if loading it again gives the same.
-fn unchanging_source(m: &Module, value: Value) -> Option<Value> {
+/// Whether a value was loaded from a buffer, and loading it again gives the same.
+fn is_unchanging(m: &Module, value: Value) -> bool {
     if m.op(value) != Op::Load || !m[value].flags.contains(Flags::REORDERABLE) {
-        return None;
+        return false;
     }
-    let (pointer, access) = (m.arg(value, 0), MemoryAccess::from_imm(m[value].imm));
-    let class = m.types.storage_class(m.ty(pointer))?;
+    let pointer = m.arg(value, 0);
     // Not every stage may index its inputs, and a divergent descriptor would need decorations.
-    let is_buffer = [storage_class::Uniform, storage_class::StorageBuffer].contains(&class);
-    let is_uniform = !m[pointer].flags.contains(Flags::NON_UNIFORM);
-    (is_buffer
-        && is_uniform
-        && access == MemoryAccess::default()
-        && crate::opt::facts::can_take_apart(m, m.ty(value)))
-    .then_some(pointer)
+    let class = m.types.storage_class(m.ty(pointer));
+    matches!(class, Some(storage_class::Uniform | storage_class::StorageBuffer))
+        && !m[pointer].flags.contains(Flags::NON_UNIFORM)
+        && MemoryAccess::from_imm(m[value].imm) == MemoryAccess::default()
+        && can_take_apart(m, m.ty(value))
 }

@@ -47,7 +47,7 @@ fn shared_place(m: &Module, cfg: &Cfg, inst: Value, block: Block) -> Option<Bloc
     };
     let fork = above(m[inst].block()).find(|&fork| above(block).any(|other| other == fork))?;
     let is_cheap = m.op(inst).is_pure()
-        && cost(m, inst) <= 1
+        && cost(m, inst) <= 4
         && (m.ty(inst).is_numeric() || m.op(inst).is(Props::ADDRESS));
     let stays_in_loop = || m.loops().depth(fork) <= m.loops().depth(block);
     (is_cheap && can_speculate(m, inst) && (!cfg.has_cycles() || stays_in_loop())).then_some(fork)

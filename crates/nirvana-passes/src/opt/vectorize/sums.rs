@@ -30,6 +30,17 @@ pub fn contract(m: &mut Module, sum: Value, uses: &mut Uses, floats: &FloatMode)
             && m[value].block() == m[sum].block()
             && m[value].flags & !Flags::MARKED == m[sum].flags & !Flags::MARKED
     };
+    let is_promising = |&term: &Value| {
+        matches!(m.op(term), Op::FAdd | Op::FMul | Op::Scale) && uses.is_single(term)
+    };
+    let has_products = match *m.args(sum) {
+        [x, y] if is_promising(&x) => is_promising(&y) || m.op(x) == Op::FAdd,
+        [_, y] => is_promising(&y) && m.op(y) == Op::FAdd,
+        _ => false,
+    };
+    if !has_products {
+        return false;
+    }
     let (mut terms, mut inner, mut at) = (Values::from_slice(m.args(sum)), Values::new(), 0);
     while let Some(&term) = terms.get(at) {
         if m.op(term) == Op::FAdd && is_own(term) && terms.len() < MAX_TERMS {
