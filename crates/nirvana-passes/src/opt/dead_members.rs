@@ -40,6 +40,7 @@ impl Usage {
             Op::Chain => {
                 each_struct_index(m, inst, |ty, at| self.keep_member(m, ty, m[args[at]].imm))
             }
+            Op::Extract if m[args[0]].block().is_none() => self.keep_whole(m, m.ty(args[0])),
             Op::Extract | Op::ArrayLength => {
                 self.keep_member(m, indexed_type(m, inst), m[inst].imm)
             }
