@@ -6,6 +6,10 @@ use nirvana_ir::{Op, Props};
 use std::array::from_fn;
 use std::fmt::Debug;
 
+fn is_literal(rule: &Rule, id: Id) -> bool {
+    matches!(rule.node(id).term, Term::Integer(_) | Term::Real(_))
+}
+
 /// The steps that match a pattern, with the operands of the nodes in the mask `swapped` exchanged.
 fn steps(rule: &Rule, swapped: u32) -> Vec<Step> {
     let (mut steps, mut users) = (Vec::<Step>::new(), vec![0]);
@@ -13,6 +17,7 @@ fn steps(rule: &Rule, swapped: u32) -> Vec<Step> {
         for (&node, at) in rule.node(user).term.operands().iter().zip(0..) {
             let test = match rule.node(node).term {
                 _ if steps.iter().any(|step| step.node == node) => Test::Bound,
+                Term::Fixed(value) if is_literal(rule, value) => Test::IsLiteral(value),
                 Term::Known | Term::Uniform | Term::Fixed(_) => Test::IsConstant,
                 Term::Splat(_) => Test::IsSplat,
                 Term::Apply(op, _) => Test::Is(op),
@@ -89,10 +94,13 @@ fn accepts(rule: &Rule, step: &Step, key: u8, keyed: &[Op]) -> bool {
     let (node, op) = (rule.node(step.node), key.checked_sub(OTHER_KEY + 1));
     let op = op.map(|index| keyed[usize::from(index)]);
     match node.term {
-        Term::Input => true,
+        Term::Input => {
+            let asks = |node: &Node| matches!(node.term, Term::Query(_, of) if of == step.node);
+            key != OPAQUE_KEY || !rule.nodes.iter().any(asks)
+        }
         Term::Splat(_) => op == Some(Op::Construct),
         Term::Apply(pattern, _) => op.is_some_and(|op| matches(pattern, op)),
-        Term::Fixed(value) if rule.node(value).term.literal(32).is_some() => {
+        Term::Fixed(value) if is_literal(rule, value) => {
             let literals =
                 node.kind.widths().iter().flat_map(|&w| rule.node(value).term.literal(w));
             literals.map(|literal| constant_key(literal.bits())).any(|known| known == key)
@@ -200,7 +208,11 @@ pub fn compile(rules: &[Rule]) -> String {
                     intern(&mut lookup.keyed, op);
                 }
             }
-            let placed = Form { steps: append(&mut all_steps, steps.clone()), rule: number };
+            let placed = Form {
+                steps: append(&mut all_steps, steps.clone()),
+                rule: number,
+                first_node: entry.nodes.0,
+            };
             candidates.push(Candidate { rule, steps, placed });
         }
     }
@@ -215,7 +227,9 @@ pub fn compile(rules: &[Rule]) -> String {
     });
     let keys = Op::ALL.map(|op| {
         let own = lookup.keyed.iter().position(|&known| known == op);
-        OTHER_KEY + own.map_or(0, |at| at as u8 + 1)
+        let moves_lanes = matches!(op, Op::Extract | Op::Insert | Op::Shuffle);
+        let shared = if op.is(Props::FOLDS) || moves_lanes { OTHER_KEY } else { OPAQUE_KEY };
+        own.map_or(shared, |at| OTHER_KEY + 1 + at as u8)
     });
     [
         format!("pub static NAMES: &str = {:?};\n", String::from_utf8_lossy(&names)),

@@ -11,8 +11,10 @@ use nirvana_ir::Op;
 
 /// Keys below this are those of constants.
 pub const CONSTANT_KEYS: u8 = 32;
-/// The key of an operation that no pattern has below its root.
-pub const OTHER_KEY: u8 = CONSTANT_KEYS;
+/// The key of a value such as a load's, of which no analysis knows anything.
+pub const OPAQUE_KEY: u8 = CONSTANT_KEYS;
+/// The key of any other operation that no pattern has below its root.
+pub const OTHER_KEY: u8 = OPAQUE_KEY + 1;
 /// How many of the root's operands are looked up.
 pub const KEYED_OPERANDS: usize = 3;
 
@@ -51,6 +53,7 @@ pub struct Group {
 pub struct Form {
     pub steps: Span,
     pub rule: u16,
+    pub first_node: u16,
 }
 
 /// Takes an operand of a node that is already matched, tests it, and binds it to another node.
@@ -68,6 +71,8 @@ pub enum Test {
     /// It is what the node is bound to already.
     Bound,
     IsConstant,
+    /// It is a constant whose first lane is the literal in this node.
+    IsLiteral(Id),
     IsSplat,
     Is(Op),
 }

@@ -37,9 +37,9 @@ struct Effort {
     most_lanes: usize,
 }
 
-const QUICK: Effort = Effort { steps: 150_000, exhaustive_bits: 16, samples: 2_000, most_lanes: 3 };
+const QUICK: Effort = Effort { steps: 250_000, exhaustive_bits: 16, samples: 2_000, most_lanes: 3 };
 const FULL: Effort =
-    Effort { steps: 10_000_000, exhaustive_bits: 24, samples: 100_000, most_lanes: 4 };
+    Effort { steps: 5_000_000, exhaustive_bits: 24, samples: 100_000, most_lanes: 4 };
 /// The steps for an integer rule at 8 bits, which must be proved.
 const UNTIL_PROVED: u64 = 30_000_000;
 
@@ -120,6 +120,8 @@ impl Prover {
         // Once the solver has given up, it is not asked about wider types.
         while let Some(case) = cases.get(proved).filter(|_| !is_inexact) {
             let is_required = !rule.has_floats() && widest(case) <= 8;
+            // A first proof is worth more than one at yet another width.
+            let steps = if proved == 0 { 8 * steps } else { steps };
             if !self.solve(case, if is_required { UNTIL_PROVED } else { steps })? {
                 ensure!(!is_required, "{}: `{}` is not proved at 8 bits", rule.place, rule.name);
                 break;

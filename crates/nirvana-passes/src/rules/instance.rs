@@ -1,10 +1,11 @@
 //! A rule whose pattern is bound to values: its conditions, and its constant expressions.
 
 use super::constants::{distinct_lanes, is_subnormal, lane};
+use super::facts::Facts;
 use super::float_mode::FloatMode;
+use super::fold;
 use super::matcher::Bound;
 use super::tables::{CONDITIONS, ENTRIES, NAMES, NODES};
-use super::{facts, fold};
 use nirvana_ir::{Flags, Module, Number, Op, Scalar, Value};
 use nirvana_rules::table::{Entry, Form};
 use nirvana_rules::{Id, Kind, Needs, Node, Term};
@@ -13,13 +14,14 @@ pub struct Instance<'b> {
     pub rule: &'static Entry,
     nodes: &'static [Node],
     bound: &'b Bound,
+    facts: &'b Facts,
 }
 
 impl<'b> Instance<'b> {
     #[inline]
-    pub fn new(form: &Form, bound: &'b Bound) -> Self {
+    pub fn new(form: &Form, bound: &'b Bound, facts: &'b Facts) -> Self {
         let rule = &ENTRIES[usize::from(form.rule)];
-        Self { rule, nodes: &NODES[rule.nodes.range()], bound }
+        Self { rule, nodes: &NODES[rule.nodes.range()], bound, facts }
     }
 
     pub fn name(&self) -> &'static str {
@@ -54,30 +56,35 @@ impl<'b> Instance<'b> {
 
     /// Whether the types, the constants and the instructions' float modes let the rule fire.
     pub fn holds(&self, module: &Module, floats: &FloatMode) -> bool {
-        let fits = |(node, value): (&Node, Value)| {
+        let mut lanes = 1;
+        for (node, value) in self.pattern() {
             let inst = &module[value];
-            node.kind.admits(inst.ty)
-                && inst.ty.bits() == node.bits(|like| module.ty(self.value(like)).bits())
-                && !(node.term.is_operation() && inst.flags.contains(Flags::DECORATED))
-        };
-        let is_fixed = |(node, value): (&Node, Value)| match node.term {
-            Term::Fixed(expected) => {
-                let lanes = module.ty(value).lanes().max(self.lanes(module, expected));
-                let equals =
-                    |at| self.evaluate(module, expected, at) == Some(lane(module, value, at));
-                (0..lanes).all(equals)
+            let is_as_wide = |like| module.ty(self.value(like)).bits() == inst.ty.bits();
+            let is_decorated = inst.flags.contains(Flags::DECORATED) && node.term.is_operation();
+            if !node.kind.admits(inst.ty) || !node.sized_as.is_none_or(is_as_wide) || is_decorated {
+                return false;
             }
-            Term::Uniform => distinct_lanes(module, value) == 1,
+            if node.constant && inst.ty.is_vector() {
+                let own = distinct_lanes(module, value);
+                if own != 1 && node.term == Term::Uniform {
+                    return false;
+                }
+                lanes = lanes.max(own);
+            }
+        }
+        (0..lanes).all(|at| self.holds_in_lane(module, at))
+            && (!self.rule.has_floats || self.suits(module, floats))
+    }
+
+    fn holds_in_lane(&self, module: &Module, at: u32) -> bool {
+        let lane = |id| self.evaluate(module, id, at);
+        let is_as_fixed = |id| match self.node(id).term {
+            Term::Fixed(expected) => lane(id) == lane(expected),
             _ => true,
         };
-        let is_true = |&condition: &Id| {
-            let lane = |at| self.evaluate(module, condition, at).is_some_and(Scalar::is_true);
-            (0..self.lanes(module, condition)).all(lane)
-        };
-        self.pattern().all(fits)
-            && self.pattern().all(is_fixed)
-            && CONDITIONS[self.rule.conditions.range()].iter().all(is_true)
-            && (!self.rule.has_floats || self.suits(module, floats))
+        let conditions = &CONDITIONS[self.rule.conditions.range()];
+        conditions.iter().all(|&id| lane(id).is_some_and(Scalar::is_true))
+            && (0..self.rule.pattern_len).all(is_as_fixed)
     }
 
     fn suits(&self, module: &Module, floats: &FloatMode) -> bool {
@@ -125,7 +132,7 @@ impl<'b> Instance<'b> {
                 return Some(lane(module, self.value(id), if at < lanes { at } else { 0 }));
             }
             Term::Width(of) => return Some(Scalar::new(self.bits(module, of).into(), width)),
-            Term::Query(fact, of) => return Some(facts::query(module, fact, self.value(of))),
+            Term::Query(fact, of) => return Some(self.facts.query(module, fact, self.value(of))),
             Term::Apply(op, _) => op,
             literal => return literal.literal(width),
         };

@@ -1,7 +1,7 @@
 //! Finds the patterns whose shape an instruction has.
 
 use super::constants::first_lane;
-use super::tables::{GROUPS, KEYS, MASKS, ROOTS, ROWS, STEPS};
+use super::tables::{GROUPS, KEYS, MASKS, NODES, ROOTS, ROWS, STEPS};
 use nirvana_ir::{Module, Op, Table, Value};
 use nirvana_rules::Rule;
 use nirvana_rules::table::{self, Form, Group, KEYED_OPERANDS, Test};
@@ -108,6 +108,10 @@ pub fn bind(module: &Module, form: &Form, bound: &mut Bound) -> bool {
             Test::Bound => before == value,
             Test::Is(op) => table::matches(op, module.op(value)),
             Test::IsConstant => first_lane(module, value).is_some(),
+            Test::IsLiteral(id) => first_lane(module, value).is_some_and(|bits| {
+                let literal = NODES[usize::from(form.first_node) + usize::from(id)].term;
+                literal.literal(module.ty(value).bits()).is_some_and(|known| known.bits() == bits)
+            }),
             Test::IsSplat => is_splat(module, value),
         }
     })

@@ -94,12 +94,16 @@ impl Algebra {
     ) -> Option<Value> {
         let mut candidates = matcher::narrow(module, inst, group, uses, candidates);
         let first = usize::from(group.first_form);
+        if candidates == 0 {
+            return None;
+        }
+        let facts = facts::Facts::default();
         let mut bound = [inst; nirvana_rules::Rule::MAX_PATTERN];
         while candidates != 0 {
             let form = &tables::FORMS[first + candidates.trailing_zeros() as usize];
             candidates &= candidates - 1;
             if matcher::bind(module, form, &mut bound)
-                && let Some(new) = self.fire(module, &Instance::new(form, &bound), uses, cx)
+                && let Some(new) = self.fire(module, &Instance::new(form, &bound, &facts), uses, cx)
             {
                 return Some(new);
             }

@@ -1,7 +1,7 @@
 //! Finds the values whose being NaN or infinite a shader can tell: those that reach a
 //! classification, a comparison of a value with itself, or a bitcast to an integer.
 
-use nirvana_ir::{Block, Modes, Module, Op, Props, Table, Value};
+use nirvana_ir::{Block, List, Modes, Module, Op, Props, Table, Value};
 
 pub struct Observed {
     reached: Table<Value, bool>,
@@ -16,7 +16,6 @@ impl Observed {
         flow.scan(module);
         let (bound, is_empty) = (module.value_bound(), flow.pending.is_empty());
         let mut reached = Table::new(if is_empty { 0 } else { bound }, false);
-        flow.passed.sort_unstable();
         while let Some(value) = flow.pending.pop() {
             let value = module.resolve(value);
             if !std::mem::replace(&mut reached[value], true) {
@@ -34,8 +33,10 @@ impl Observed {
 #[derive(Default)]
 struct Flow {
     pending: Vec<Value>,
-    /// Each block parameter with each of its arguments.
-    passed: Vec<(Value, Value)>,
+    /// For each block, the last edge into it that was seen, counted from 1.
+    last_edge: Table<Block, u32>,
+    /// The arguments of each edge, and the edge into the same block that was seen before it.
+    edges: Vec<(List<Value>, u32)>,
     /// Instructions that let their operands out to memory or to another function.
     escapes: Vec<(Modes, Value)>,
     /// The kinds of memory whose writers are observed already.
@@ -45,7 +46,7 @@ struct Flow {
 impl Flow {
     /// Goes by the edges themselves, as the walk that asks may be changing the graph.
     fn scan(&mut self, module: &Module) {
-        let mut seen: Table<Block, bool> = Table::new(module.block_bound(), false);
+        self.last_edge = Table::new(module.block_bound(), 0);
         let mut blocks: Vec<_> = module.functions().iter().map(|&f| module[f].entry).collect();
         while let Some(block) = blocks.pop() {
             for inst in module.insts(block) {
@@ -57,9 +58,10 @@ impl Flow {
                 }
             }
             for edge in module.edges(block) {
-                let params = module.params(edge.target).iter().copied();
-                self.passed.extend(params.zip(module[edge.args].iter().copied()));
-                if !std::mem::replace(&mut seen[edge.target], true) {
+                let earlier = self.last_edge[edge.target];
+                self.edges.push((edge.args, earlier));
+                self.last_edge[edge.target] = self.edges.len() as u32;
+                if earlier == 0 {
                     blocks.push(edge.target);
                 }
             }
@@ -69,12 +71,14 @@ impl Flow {
     fn follow(&mut self, module: &Module, value: Value) {
         self.pending.extend(module.args(value));
         if module.op(value) == Op::Param {
-            let first = self.passed.partition_point(|&(param, _)| param < value);
-            let passed = self.passed[first..].iter().take_while(|(param, _)| *param == value);
-            let before = self.pending.len();
-            self.pending.extend(passed.map(|&(_, arg)| arg));
-            if self.pending.len() == before {
+            let param = &module[value];
+            let mut edge = self.last_edge[param.block()];
+            if edge == 0 {
                 self.open(Modes::all());
+            }
+            while let Some(&(args, earlier)) = self.edges.get((edge as usize).wrapping_sub(1)) {
+                self.pending.extend(module[args].get(param.imm as usize));
+                edge = earlier;
             }
         } else if module.op(value).is(Props::READS) {
             self.open(memory_of(module, value) - Modes::CONSTANT);
@@ -104,6 +108,9 @@ fn memory_of(module: &Module, inst: Value) -> Modes {
 
 fn observes(module: &Module, inst: Value) -> bool {
     let op = module.op(inst);
+    if !op.is(Props::FOLDS) {
+        return false;
+    }
     let operand = |at| module.resolve(module.arg(inst, at));
     match op {
         Op::Bitcast | Op::UnpackDouble2x32 | Op::PackHalf2x16 => module.ty(operand(0)).is_float(),

@@ -68,6 +68,10 @@ fn flags_for(module: &Module, inst: Value, mut flags: Flags) -> Flags {
     if !on_floats || matches!(op, Op::Construct | Op::Bitcast) {
         flags -= Flags::FAST_MATH_MODE | Flags::EXACT;
     }
+    // SPIR-V does not let an instruction have both.
+    if flags.contains(Flags::EXACT) {
+        flags -= Flags::FAST_MATH_MODE;
+    }
     if ty.is_bool() {
         flags -= Flags::RELAXED;
     }
@@ -224,6 +228,8 @@ impl Plan<'_> {
                 return self.operation(Op::Scale, &ordered, want, sign);
             }
             (Op::Dot, _) if self.instance.vector_lanes(module) == 1 => return None,
+            // OpenCL has its geometric functions for up to four lanes.
+            _ if !is_lanewise(op) && self.instance.vector_lanes(module) > 4 => return None,
             _ => {}
         }
         let is_unsigned = matches!(info.result, Class::Uint | Class::AnyUint);

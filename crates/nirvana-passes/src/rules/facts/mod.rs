@@ -6,28 +6,49 @@ mod integers;
 use super::constants::lane;
 use nirvana_ir::{Flags, Module, Number, Op, Scalar, Value};
 use nirvana_rules::Fact;
+use std::cell::Cell;
 
 /// How many instructions deep a query looks.
 const DEPTH: u32 = 4;
 
-pub fn query(module: &Module, fact: Fact, value: Value) -> Scalar {
-    let ty = module.ty(value);
-    if ty.is_float() {
-        let known: floats::Range = describe(module, value, DEPTH);
-        return match fact {
-            Fact::Least => Scalar::from_f64(known.least, ty.bits()),
-            Fact::Greatest => Scalar::from_f64(known.greatest, ty.bits()),
-            Fact::Whole => Scalar::from_bool(known.whole),
-            _ => Scalar::from_bool(known.never_nan),
+/// Remembers the last value asked about, as several rules in a row tend to ask about one.
+#[derive(Default)]
+pub struct Facts {
+    integer: Cell<Option<(Value, integers::Bits)>>,
+    float: Cell<Option<(Value, floats::Range)>>,
+}
+
+impl Facts {
+    pub fn query(&self, module: &Module, fact: Fact, value: Value) -> Scalar {
+        let ty = module.ty(value);
+        if ty.is_float() {
+            let known = recall(&self.float, module, value);
+            return match fact {
+                Fact::Least => Scalar::from_f64(known.least, ty.bits()),
+                Fact::Greatest => Scalar::from_f64(known.greatest, ty.bits()),
+                Fact::Whole => Scalar::from_bool(known.whole),
+                _ => Scalar::from_bool(known.never_nan),
+            };
+        }
+        let known = recall(&self.integer, module, value);
+        let bits = match fact {
+            Fact::PossibleBits => known.possible,
+            Fact::Greatest => known.greatest,
+            _ => known.certain,
         };
+        Scalar::new(bits, ty.bits())
     }
-    let known: integers::Bits = describe(module, value, DEPTH);
-    let bits = match fact {
-        Fact::PossibleBits => known.possible,
-        Fact::Greatest => known.greatest,
-        _ => known.certain,
-    };
-    Scalar::new(bits, ty.bits())
+}
+
+fn recall<K: Knowledge + Copy>(
+    last: &Cell<Option<(Value, K)>>,
+    module: &Module,
+    value: Value,
+) -> K {
+    let remembered = last.get().filter(|(asked, _)| *asked == value);
+    let known = remembered.map_or_else(|| describe(module, value, DEPTH), |(_, known)| known);
+    last.set(Some((value, known)));
+    known
 }
 
 trait Knowledge: Sized {

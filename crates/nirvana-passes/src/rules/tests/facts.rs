@@ -2,7 +2,7 @@
 
 use super::every_rule::random_lane;
 use super::*;
-use crate::rules::facts::query;
+use crate::rules::facts::Facts;
 use fastrand::Rng;
 use nirvana_rules::Fact;
 
@@ -37,7 +37,8 @@ fn extend(program: &mut Program, rng: &mut Rng, ty: Type, values: &[Value]) -> V
 }
 
 fn is_true_of(module: &Module, value: Value, x: Scalar) -> bool {
-    let fact = |fact| query(module, fact, value);
+    let facts = Facts::default();
+    let fact = |fact| facts.query(module, fact, value);
     let (least, greatest) = (fact(Fact::Least), fact(Fact::Greatest));
     let lies = if module.ty(value).is_float() {
         let has_fraction = !x.is_nan() & !x.round(Rounding::Zero).equals(x);
