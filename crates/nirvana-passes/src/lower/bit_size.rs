@@ -79,6 +79,13 @@ pub fn lower(inst: Term, width: impl Fn(Type) -> u32) -> Option<Term> {
         inst.with(convert(arg, widened(arg.ty()), is_signed(op) && !is_count).value)
     };
     let args: Terms = args.iter().enumerate().map(extend).collect();
+    if matches!(op, Op::UDiv | Op::UMod) && args[1].known().is_none() {
+        // Shipped shaders divide by zero, and use whatever comes of it as a narrow number. In the
+        // top bits, the optimiser cannot conclude that narrowing the result is needless.
+        let spare = args[0].bits() - ty.bits();
+        let wide = Term::apply(op, &[args[0] << spare, args[1] << spare]);
+        return Some(convert(if op == Op::UMod { wide >> spare } else { wide }, ty, false));
+    }
     let wide_type = match members[..] {
         [first, second] => inst.pair_type([widened(first), widened(second)]),
         _ => widened(ty),

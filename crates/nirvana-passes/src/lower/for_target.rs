@@ -6,6 +6,7 @@ use super::{bit_size, constant_division, conversions, discard, int64, multiply_a
 use super::{operations, phis, scalars};
 use crate::target::{Features, Int64Classes, MultiplyAdd, Target};
 use crate::{Context, Error, Output};
+use nirvana_ir::spv::capability;
 use nirvana_ir::{Module, Op, Type};
 
 /// Rewrites whatever the context's target lacks. It leaves dead and repeated instructions, so
@@ -22,6 +23,14 @@ pub fn for_target(module: &mut Module, cx: &mut Context) -> Result<bool, Error> 
     let mut changed = !target.conditional_discard && discard::to_branches(module);
     changed |= !target.remove.is_empty() && remove_features(module, target.remove)?;
     target.remove = Features::empty();
+    if target.min_integer_bits == 16 && !module.header.can_compute(Type::U16) {
+        match cx.options.output {
+            Output::Ir if module.header.can_compute(Type::U8) => {
+                module.header.require(capability::Int16)
+            }
+            _ => target.min_integer_bits = 32,
+        }
+    }
     changed |= target != *unchanging && arithmetic(module, &target);
     changed |= target.scalar && phis::split_vectors(module);
     changed |= target.split_phis64 && phis::split_64_bits(module);

@@ -6,4 +6,5 @@ mod floats;
 mod harness;
 mod integers;
 mod memory;
+mod preamble;
 mod subgroups;

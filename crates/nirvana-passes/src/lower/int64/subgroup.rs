@@ -80,11 +80,12 @@ pub fn outline_scans(module: &mut Module) -> bool {
 }
 
 /// Each round, all invocations learn the value of the one with the next rank, and those whose
-/// range holds that rank take it in. It needs no capability that `inst` does not.
+/// range holds that rank take it in.
 fn looping_function(module: &mut Module, inst: Value) -> Func {
     let (kind, scope) = (module[inst].imm as u32, module.arg(inst, 0));
     let combine = module.op(inst).info().combines.expect("a reduction combines");
     let cluster = module.args(inst).get(2).copied();
+    module.header.require(nirvana_ir::spv::capability::GroupNonUniformArithmetic);
     let func = module.add_function(Type::U64, &[Type::U64]);
     let [header, body, exit] = [(); 3].map(|()| module.add_block());
     let [round, total] = [Type::U32, Type::U64].map(|ty| module.add_param(header, ty));

@@ -84,7 +84,7 @@ fn keep_used_globals(module: &mut Module, uniformity: &Uniformity, is_needed: &[
     }
     let is_kept = |module: &Module, value: Value| match module.op(value) {
         Op::Variable => is_used[value],
-        op => op != Op::Generic,
+        _ => module.types.is_data(module.ty(value)),
     };
     module.globals =
         module.globals.iter().copied().filter(|&value| is_kept(module, value)).collect();

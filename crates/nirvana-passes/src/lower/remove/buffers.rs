@@ -15,8 +15,12 @@ use nirvana_ir::{Flags, Modes, Module, Note, NoteKind, Op, Props, Table, Type, T
 
 /// Returns whether any device address was computed with.
 pub fn to_words(module: &mut Module, remove: Features) -> Result<bool, Error> {
+    // Shared memory goes with arithmetic, as few devices can store narrow types there alone.
+    let outgrows_shared =
+        |ty: Type| changes_layout(remove, ty) || (remove.removes_arithmetic(ty) && ty.bits() < 32);
     let mut pass = Buffers {
         needs_words: types_holding(module, |ty| changes_layout(remove, ty), |_| false),
+        shared_needs_words: types_holding(module, outgrows_shared, |_| false),
         layout: Layout::new(&Size::natural),
         places: Table::default(),
         words: Words { remove },
@@ -43,6 +47,7 @@ pub fn to_words(module: &mut Module, remove: Features) -> Result<bool, Error> {
 
 struct Buffers {
     needs_words: Table<Type, bool>,
+    shared_needs_words: Table<Type, bool>,
     layout: Layout<'static>,
     places: Table<Value, Option<Place>>,
     words: Words,
@@ -64,9 +69,11 @@ impl Buffers {
         let laid_out =
             Modes::UNIFORM | Modes::STORAGE_BUFFER | Modes::PUSH_CONSTANT | Modes::SHADER_RECORD;
         let is_block = module.decoration(module.types.notes(block), decoration::Block).is_some();
-        if !self.needs_words[block]
-            || !(mode.intersects(laid_out) || (mode == Modes::SHARED && is_block))
-        {
+        let needs_words = match mode {
+            Modes::SHARED => is_block && self.shared_needs_words[block],
+            _ => mode.intersects(laid_out) && self.needs_words[block],
+        };
+        if !needs_words {
             return Ok(());
         }
         // A push constant range need not start at 0, and the block must stay inside it.

@@ -6,8 +6,11 @@
 
 mod buffers;
 mod capabilities;
+mod halves;
+mod limits;
 mod prepare;
 mod retype;
+mod storage;
 mod types;
 mod word_access;
 mod words;
@@ -17,12 +20,13 @@ use super::{for_target, int64};
 use crate::Error;
 use crate::target::{Features, Int64Classes, Target};
 use nirvana_ir::spv::capability;
-use nirvana_ir::{Module, Value};
+use nirvana_ir::{Module, Type, Value};
 use retype::Reach;
 
 /// On an error, the module is left half rewritten.
 pub fn remove_features(module: &mut Module, asked: Features) -> Result<bool, Error> {
-    let mut remove = asked & types::features_in_use(module);
+    let in_use = types::features_in_use(module);
+    let mut remove = asked & in_use;
     if remove.is_empty() {
         return capabilities::remove(module, asked);
     }
@@ -30,6 +34,16 @@ pub fn remove_features(module: &mut Module, asked: Features) -> Result<bool, Err
         let message =
             "types cannot be removed from an OpenCL kernel, whose memory has no explicit layout";
         return Err(Error::at(Value::NONE, message));
+    }
+    // A type that the module only stores may share a buffer that is about to be taken apart.
+    for (ty, arithmetic) in [
+        (Type::U8, Features::INT8_ARITHMETIC),
+        (Type::U16, Features::INT16_ARITHMETIC),
+        (Type::F16, Features::FLOAT16_ARITHMETIC),
+    ] {
+        if !module.header.can_compute(ty) {
+            remove |= arithmetic & in_use;
+        }
     }
     types::narrow_array_lengths(module, remove);
     // Device addresses are computed in 64 bits, which the module may not have asked for.

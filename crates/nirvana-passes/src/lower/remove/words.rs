@@ -6,7 +6,7 @@ use crate::target::Features;
 use nirvana_ir::{Op, Type};
 
 const HALVES: Type = Type::F16.with_lanes(2);
-const SINGLES: Type = Type::F32.with_lanes(2);
+pub const SINGLES: Type = Type::F32.with_lanes(2);
 
 /// Knows how to reach the bits of a 16-bit float, which depends on what the module has left.
 #[derive(Clone, Copy)]
