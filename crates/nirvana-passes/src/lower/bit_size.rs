@@ -19,6 +19,7 @@ fn is_arithmetic(inst: Term) -> bool {
     match op {
         Op::U2U | Op::S2S | Op::F2F => inst.flags().contains(Flags::DECORATED),
         Op::Bitcast => false,
+        Op::Select => inst.ty().is_numeric(),
         Op::VoteEqual => true,
         _ => op.is(Props::FOLDS | Props::PER_COMPONENT) || scalars::moves_lanes(inst),
     }
@@ -32,11 +33,11 @@ fn is_signed(op: Op) -> bool {
         || matches!(op, SHAdd | SRHAdd | SAbsDiff | FindSMsb | S2F | Ldexp)
 }
 
-/// Whether the low bits of the wide result are not the narrow one.
+/// Whether narrowing the wide result would not give the narrow one.
 fn depends_on_width(op: Op) -> bool {
     use Op::*;
     matches!(op, UAddSat | SAddSat | SSubSat | Rotl | Rotr | Clz | Ctz)
-        || matches!(op, UMulHigh | SMulHigh | UMulWide | SMulWide)
+        || matches!(op, UMulHigh | SMulHigh | UMulWide | SMulWide | FMod)
 }
 
 /// The type of the numbers in a vector or matrix.

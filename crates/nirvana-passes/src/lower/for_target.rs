@@ -21,7 +21,8 @@ pub fn for_target(module: &mut Module, cx: &mut Context) -> Result<bool, Error> 
     let mut target = cx.options.target.clone();
     target.scalar &= cx.options.output == Output::Ir;
     let mut changed = !target.conditional_discard && discard::to_branches(module);
-    changed |= !target.remove.is_empty() && remove_features(module, target.remove)?;
+    changed |= !target.remove.is_empty()
+        && remove_features(module, target.remove, cx.options.exact_float)?;
     target.remove = Features::empty();
     if target.min_integer_bits == 16 && !module.header.can_compute(Type::U16) {
         match cx.options.output {

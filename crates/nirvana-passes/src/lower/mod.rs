@@ -47,7 +47,7 @@ pub const PASSES: &[Pass] = &[
         name: "lower-types",
         summary: "Remove 64-bit integers and all 8-bit and 16-bit types",
         keeps: Keeps::empty(),
-        run: |module, _| remove::remove_features(module, Features::all()),
+        run: |module, cx| remove::remove_features(module, Features::all(), cx.options.exact_float),
     },
     Pass {
         name: "lower-explicit-layout",

@@ -256,6 +256,13 @@ impl<'e> Term<'e> {
             let is_flat = self.module().args(self.value).len() == self.part_count() as usize;
             match self.op() {
                 Op::Construct | Op::ConstComposite if is_flat => return self.arg(index as usize),
+                Op::Construct if self.ty().is_vector() => {
+                    for part in self.all_args() {
+                        self = part;
+                        let Some(rest) = index.checked_sub(part.ty().lanes()) else { break };
+                        index = rest;
+                    }
+                }
                 Op::Null => return self.build(|b| b.zero(ty)),
                 Op::Undef => return self.build(|b| b.undef(ty)),
                 Op::Insert if self.imm() == index.into() => return self.arg(1),

@@ -130,7 +130,8 @@ fn declare_storage(module: &mut Module, storage: &Storage) {
     }
 }
 
-fn drop_half_modes(module: &mut Module) -> Result<(), Error> {
+/// Whether an execution mode says how 16-bit floats behave.
+fn is_of_halves(module: &Module, entry: &ExecutionMode) -> bool {
     const BY_WIDTH: [u32; 5] = [
         mode::DenormPreserve,
         mode::DenormFlushToZero,
@@ -138,16 +139,24 @@ fn drop_half_modes(module: &mut Module) -> Result<(), Error> {
         mode::RoundingModeRTE,
         mode::RoundingModeRTZ,
     ];
+    let names_half =
+        |&value: &Value| module.op(value) == Op::TypeRef && module[value].imm == Type::F16.0.into();
+    (BY_WIDTH.contains(&entry.mode) && entry.literals[..] == [16])
+        || entry.values.iter().any(names_half)
+}
+
+pub fn controls_halves(module: &Module) -> bool {
+    module
+        .functions()
+        .iter()
+        .flat_map(|&func| &module[func].modes)
+        .any(|entry| is_of_halves(module, entry))
+}
+
+fn drop_half_modes(module: &mut Module) -> Result<(), Error> {
     for func in module.functions().to_vec() {
-        let names_half = |&value: &Value| {
-            module.op(value) == Op::TypeRef && module[value].imm == Type::F16.0.into()
-        };
-        let is_of_halves = |entry: &ExecutionMode| {
-            (BY_WIDTH.contains(&entry.mode) && entry.literals[..] == [16])
-                || entry.values.iter().any(names_half)
-        };
         let (dropped, kept): (Vec<_>, _) =
-            module[func].modes.iter().cloned().partition(is_of_halves);
+            module[func].modes.iter().cloned().partition(|entry| is_of_halves(module, entry));
         if dropped.iter().any(|entry| entry.mode == mode::RoundingModeRTZ) {
             return Err(refusal(Value::NONE, "16-bit floats that round toward zero"));
         }

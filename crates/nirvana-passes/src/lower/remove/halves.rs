@@ -2,7 +2,42 @@
 
 use super::words::SINGLES;
 use crate::lower::emit::Term;
-use nirvana_ir::{Op, Type};
+use nirvana_ir::{Flags, Op, Type};
+
+/// How many moves may lie between a conversion to 16 bits and the one back.
+const MAX_MOVES: usize = 8;
+
+fn may_skip(conversion: Term) -> bool {
+    !conversion.flags().intersects(Flags::EXACT | Flags::INVARIANT | Flags::DECORATED)
+}
+
+/// The 32-bit number that a 16-bit lane was converted from, as a float.
+fn before_rounding(mut lane: Term) -> Option<Term> {
+    for _ in 0..MAX_MOVES {
+        let is_lane = lane.op() == Op::Extract && lane.arg(0).ty().is_vector();
+        let (whole, index) = if is_lane { (lane.arg(0), lane.imm() as u32) } else { (lane, 0) };
+        match whole.op() {
+            op @ (Op::F2F | Op::S2F | Op::U2F) if whole.arg(0).bits() == 32 && may_skip(whole) => {
+                return Some(whole.arg(0).part(index).convert(op, Type::F32));
+            }
+            Op::Construct | Op::Shuffle | Op::Insert => lane = whole.part(index),
+            _ => break,
+        }
+    }
+    None
+}
+
+/// A number that goes to 16 bits and straight back keeps its digits, as it does in Mesa's drivers.
+pub fn skip_round_trip(inst: Term) -> Option<Term> {
+    if inst.op() != Op::F2F || inst.bits() != 32 || inst.arg(0).bits() != 16 || !may_skip(inst) {
+        return None;
+    }
+    let lanes: Vec<_> = inst.arg(0).parts().into_iter().map(|x| (x, before_rounding(x))).collect();
+    lanes.iter().find_map(|lane| lane.1)?;
+    let widened =
+        lanes.into_iter().map(|(x, old)| old.unwrap_or_else(|| x.convert(Op::F2F, Type::F32)));
+    Some(inst.construct(inst.ty(), widened))
+}
 
 /// The unpacking that a scalar is a lane of, and which lane.
 fn unpacked_from(x: Term) -> Option<(Term, u32)> {

@@ -24,7 +24,11 @@ use nirvana_ir::{Module, Type, Value};
 use retype::Reach;
 
 /// On an error, the module is left half rewritten.
-pub fn remove_features(module: &mut Module, asked: Features) -> Result<bool, Error> {
+pub fn remove_features(
+    module: &mut Module,
+    asked: Features,
+    exact_float: bool,
+) -> Result<bool, Error> {
     let in_use = types::features_in_use(module);
     let mut remove = asked & in_use;
     if remove.is_empty() {
@@ -44,6 +48,12 @@ pub fn remove_features(module: &mut Module, asked: Features) -> Result<bool, Err
         if !module.header.can_compute(ty) {
             remove |= arithmetic & in_use;
         }
+    }
+    if remove.removes_arithmetic(Type::F16)
+        && !exact_float
+        && !capabilities::controls_halves(module)
+    {
+        Walk::default().run(module, halves::skip_round_trip);
     }
     types::narrow_array_lengths(module, remove);
     // Device addresses are computed in 64 bits, which the module may not have asked for.
