@@ -80,7 +80,12 @@ fn control_flow_must_be_structured() {
             "%x",
             "without passing",
         ],
-        ["branch_if %c, h, z{} / h: / branch_if %c, h, y merge y continue h / y: / branch z / z: / return", " merge z", "", "needs a merge"],
+        [
+            "branch_if %c, h, z{} / h: / branch_if %c, h, y merge y continue h / y: / branch z / z: / return",
+            " merge z",
+            "",
+            "needs a merge",
+        ],
         ["branch a / a: / branch b{} / b: / branch a", " merge none continue b", "", "branch back"],
         [
             "branch_if %c, a, z merge z / a: / branch_if %c, b, y merge y / b: / branch {} / y: / branch z / z: / return",

@@ -7,6 +7,7 @@ mod declarations;
 mod graph;
 mod images;
 mod memory;
+mod quick;
 mod signature;
 mod values;
 
@@ -139,7 +140,11 @@ impl Verifier<'_> {
             {
                 return Err(fault(module, value, "it cannot stand in the middle of a block"));
             }
-            self.instruction(value)?;
+            if self.is_plainly_sound(inst) {
+                debug_assert!(self.instruction(value).is_ok());
+            } else {
+                self.instruction(value)?;
+            }
             self.known[value.index()] = Known { ty: inst.ty, until };
             next = inst.next();
         }
@@ -172,7 +177,7 @@ impl Verifier<'_> {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn instruction(&mut self, value: Value) -> Checked {
         let (module, inst) = (self.module, &self.module[value]);
         let args = &module[inst.args()];
