@@ -8,6 +8,8 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -65,6 +67,26 @@ fn validate(module: &Module) -> Result<Result<(), String>> {
     Ok(if ended.status.success() { Ok(()) } else { Err(format!("spirv-val: {verdict}")) })
 }
 
+/// Ends the process if no seed is sent for a while: a pass that hangs may also eat all memory.
+fn watchdog() -> mpsc::Sender<u64> {
+    const PATIENCE: Duration = Duration::from_secs(15);
+    let (sender, seeds) = mpsc::channel();
+    std::thread::spawn(move || {
+        let mut seed = 0;
+        loop {
+            match seeds.recv_timeout(PATIENCE) {
+                Ok(next) => seed = next,
+                Err(RecvTimeoutError::Disconnected) => return,
+                Err(RecvTimeoutError::Timeout) => {
+                    eprintln!("seed {seed} hangs; `--seed {seed} --count 1 --print` shows it");
+                    std::process::exit(1);
+                }
+            }
+        }
+    });
+    sender
+}
+
 impl Args {
     fn trial(&self, seed: u64) -> Trial {
         let mut trial = Trial::new(seed, Features::all() - self.without.iter().copied().collect());
@@ -92,7 +114,7 @@ pub fn run(args: Args) -> Result<()> {
         std::panic::set_hook(Box::new(|_| {}));
     }
     let (mut failures, mut fired) = (BTreeMap::<_, Vec<u64>>::new(), BTreeMap::<_, u64>::new());
-    let mut validated = 0;
+    let (mut validated, progress) = (0, (!args.print).then(watchdog));
     for (seed, number) in (args.seed..).zip(0..args.count) {
         let trial = std::panic::catch_unwind(|| args.trial(seed)).ok();
         let trial = trial.with_context(|| format!("the generator panicked on seed {seed}"))?;
@@ -104,9 +126,12 @@ pub fn run(args: Args) -> Result<()> {
         let is_due = args.validate_every.is_some_and(|every| validated * every <= number);
         let validates = is_due && !trial.recipe.has("emit-ir");
         validated += u64::from(validates);
-        let judge = |module: &Module| match validates {
-            true => validate(module).unwrap_or_else(|error| Err(format!("{error:#}"))),
-            false => Ok(()),
+        let beat = || progress.as_ref().map(|progress| progress.send(seed));
+        beat();
+        let judge = |module: &Module| {
+            beat();
+            let verdict = if validates { validate(module) } else { Ok(Ok(())) };
+            verdict.unwrap_or_else(|error| Err(format!("{error:#}")))
         };
         match trial.run(&judge) {
             Ok(stats) => stats.0.into_keys().for_each(|name| *fired.entry(name).or_default() += 1),
