@@ -21,6 +21,7 @@ mod trial;
 pub use behaviour::{Behaviour, Scene};
 pub use generate::generate;
 pub use recipe::{Failure, FailureKind, Recipe};
+pub use shrink::shrink;
 pub use trial::{Judge, Trial};
 
 bitflags::bitflags! {

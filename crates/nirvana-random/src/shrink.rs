@@ -120,6 +120,7 @@ impl Edit {
     }
 }
 
+/// The smallest valid module found of which `holds` is still true.
 pub fn shrink(mut module: Module, holds: impl Fn(&Module) -> bool) -> Module {
     loop {
         let mut changed = false;
