@@ -11,7 +11,8 @@ use nirvana_ir::{Block, Edge, Flags, Merge, Module, Op, Props, Table, Type, Valu
 use smallvec::SmallVec;
 
 /// What both arms and the selects together may cost; four times this if the source asks for it.
-const MAX_COST: u32 = 12;
+/// More than this raises register pressure enough to make large shaders spill.
+const MAX_COST: u32 = 6;
 const MAX_BLOCKS: usize = 24;
 const MAX_INSTS: usize = 128;
 
@@ -112,7 +113,7 @@ fn affords(m: &Module, arm: &Arm, budget: &mut u32) -> bool {
 /// A select takes the place of a move in each arm, so only very many count against the budget.
 fn affords_selects(m: &Module, yes: &Arm, no: &Arm, budget: u32) -> bool {
     let differing = m[yes.exit.args].iter().zip(&m[no.exit.args]).filter(|(yes, no)| yes != no);
-    let mut left = Some(budget + MAX_COST / 2);
+    let mut left = Some(budget + MAX_COST);
     differing.map(|(&value, _)| m.ty(value)).all(|ty| {
         left = left
             .and_then(|left| left.checked_sub(if ty.is_numeric() { ty.lanes() } else { MAX_COST }));
