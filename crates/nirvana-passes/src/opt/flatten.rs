@@ -10,7 +10,8 @@ use nirvana_ir::spv::selection_control;
 use nirvana_ir::{Block, Edge, Flags, Merge, Module, Op, Props, Table, Type, Value, Values};
 use smallvec::SmallVec;
 
-/// What both arms and the selects together may cost; four times this if the source asks for it.
+/// What both arms and the selects together may cost; four times this if the source asks for it,
+/// and in a kernel, whose compiler rebuilds its control flow anyway.
 /// More than this raises register pressure enough to make large shaders spill.
 const MAX_COST: u32 = 6;
 const MAX_BLOCKS: usize = 24;
@@ -48,7 +49,8 @@ pub fn flatten(m: &mut Module, cx: &mut Context) -> bool {
         let passes =
             |block: Block| preds[block] == 1 && (!has_role[block] || block == merge.block());
         let [yes, no] = [0, 1].map(|index| follow(m, m.edges(header)[index], passes));
-        let mut budget = MAX_COST << (2 * u32::from(hint & selection_control::Flatten != 0));
+        let is_eager = hint & selection_control::Flatten != 0 || m.header.is_kernel();
+        let mut budget = if is_eager { 4 * MAX_COST } else { MAX_COST };
         let join = yes.exit.target;
         if join == no.exit.target {
             // A latch must stay the one block with a back edge.
@@ -212,21 +214,33 @@ fn merge_conditions(
     true
 }
 
-/// Turns an arm that only discards into a conditional discard before the other arm.
+/// Turns an `if` whose one arm only discards into a conditional discard.
 fn make_discard_conditional(m: &mut Module, header: Block, arms: [&Arm; 2]) -> bool {
-    let is_discard = |arm: &Arm| {
-        let block = arm.first.target;
-        matches!(m.op(m[block].first()), Op::Kill | Op::Terminate)
+    let (end, merge) = (m[header].last(), m[header].merge().block());
+    let conditional_form = |index: usize| {
+        let (arm, other) = (arms[index], arms[1 - index]);
+        let first = m[arm.first.target].first();
+        let only_rejoins = || {
+            arm.blocks.len() == 1
+                && m[first].next() == m[arm.first.target].last()
+                && arm.exit.target == merge
+                && arm.exit.args.is_empty()
+        };
+        let op = match m.op(first) {
+            _ if other.first.target != merge => return None,
+            Op::Kill | Op::Terminate => Op::TerminateIf,
+            Op::Demote if only_rejoins() => Op::DemoteIf,
+            _ => return None,
+        };
+        Some((index, op))
     };
-    let Some(index) = arms.iter().position(|arm| is_discard(arm)) else { return false };
-    let (end, other) = (m[header].last(), arms[1 - index]);
-    if other.first.target != m[header].merge().block() {
+    let Some((index, op)) = conditional_form(0).or_else(|| conditional_form(1)) else {
         return false;
-    }
+    };
     let mut b = m.before(end);
     let condition = b.arg(end, 0);
     let condition = if index == 0 { condition } else { b.not(condition) };
-    b.emit(Op::TerminateIf, Type::VOID, &[condition], 0);
-    branch_along(m, header, other.first);
+    b.emit(op, Type::VOID, &[condition], 0);
+    branch_along(m, header, arms[1 - index].first);
     true
 }

@@ -95,7 +95,12 @@ impl Packer {
             .max()
             .unwrap_or(0);
         let operands = op.info().operands();
-        if level > 0 && operands.len() <= 3 && !operands.contains(&Class::ScalarInt) {
+        let can_compute = || m.header.can_compute(ty) && m.header.can_compute(m.ty(m.arg(inst, 0)));
+        if level > 0
+            && can_compute()
+            && operands.len() <= 3
+            && !operands.contains(&Class::ScalarInt)
+        {
             self.scalars[inst].level = level + 1;
             self.candidates.push(inst);
         }
