@@ -52,7 +52,10 @@ pub fn flatten(m: &mut Module, cx: &mut Context) -> bool {
         let is_eager = hint & selection_control::Flatten != 0 || m.header.is_kernel();
         let mut budget = if is_eager { 4 * MAX_COST } else { MAX_COST };
         let join = yes.exit.target;
-        if join == no.exit.target {
+        if cx.options.target.conditional_discard && make_discard_conditional(m, header, [&yes, &no])
+        {
+            preds[join] -= u32::from(join == no.exit.target);
+        } else if join == no.exit.target {
             // A latch must stay the one block with a back edge.
             let is_forward = cfg.position(join) > cfg.position(header);
             if !is_forward
@@ -64,12 +67,8 @@ pub fn flatten(m: &mut Module, cx: &mut Context) -> bool {
             }
             run_both(m, header, &yes, &no);
             preds[join] -= 1;
-        } else if !(cx.options.target.conditional_discard
-            && make_discard_conditional(m, header, [&yes, &no]))
-        {
-            if merge_conditions(m, header, [&yes, &no], &mut preds, budget) {
-                changed = true;
-            }
+        } else {
+            changed |= merge_conditions(m, header, [&yes, &no], &mut preds, budget);
             continue;
         }
         if let Some(own) = merge.block().some() {
