@@ -72,12 +72,14 @@ fn compacted(generation: Generation, source: &str) -> Option<Vec<u8>> {
 
 fn survives_its_text(generation: Generation, code: &[u8], mut program: Program) {
     let mut listing = String::new();
-    text::print(generation, &program, text::Listing::default(), &mut listing);
+    text::disassemble(generation, code, text::Listing::default(), &mut listing).unwrap();
     let again = text::assemble(generation, &listing)
         .unwrap_or_else(|error| panic!("Gen{generation} {code:02x?}: {error}"));
     // An immediate overlays part of a compaction table's row, so several rows can do.
-    let is_short_immediate =
-        |i: &Instruction| i.size() == 8 && i.src.iter().any(|source| source.place.is_immediate());
+    let is_short_immediate = |i: &Instruction| {
+        i.size() == 8
+            && (i.unused_bits != 0 || i.src.iter().any(|source| source.place.is_immediate()))
+    };
     let same_bytes =
         code.strip_prefix(&again[..]).is_some_and(|rest| rest.iter().all(|&byte| byte == 0));
     assert!(

@@ -25,10 +25,7 @@ pub fn run(sample: Sample) -> Result<()> {
                 for compiled in batch {
                     let program = Program::decode(generation, &compiled.code)
                         .context(compiled.name.clone())?;
-                    joined.extend(
-                        round_trip(generation, compiled, &program)
-                            .context(compiled.name.clone())?,
-                    );
+                    joined.extend(round_trip(generation, compiled).context(compiled.name.clone())?);
                     instructions += program.instructions.len();
                     for finding in validate::check(generation, &program, Scope::Program) {
                         let first = || format!("{} at {:#x}", compiled.name, finding.offset);
@@ -64,8 +61,9 @@ fn listing(generation: Generation, program: &Program) -> String {
 }
 
 /// Returns the code again, without any half instruction of padding.
-fn round_trip(generation: Generation, compiled: &Compiled, program: &Program) -> Result<Vec<u8>> {
-    let first = listing(generation, program);
+fn round_trip(generation: Generation, compiled: &Compiled) -> Result<Vec<u8>> {
+    let mut first = String::new();
+    text::disassemble(generation, &compiled.code, text::Listing::default(), &mut first)?;
     let code = text::assemble(generation, &first)?;
     let rest = compiled.code.strip_prefix(&code[..]).context("the bytes changed")?;
     ensure!(rest.is_empty() || rest == [0; 8], "the code got shorter");

@@ -14,6 +14,7 @@ pub mod zebin;
 pub(crate) use ternary::strides as ternary_strides;
 
 use crate::isa::{Format, Generation, Instruction, Opcode, Options, Program, Slot, Target};
+use std::ops::Range;
 
 /// Something for which a generation's formats have no bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -67,6 +68,12 @@ impl Instruction {
         short.map(u128::from).ok_or(Slot::Whole.cannot("this instruction in 8 bytes"))
     }
 
+    /// Where a bare offset leads, if this branch is at `offset`.
+    pub(crate) fn address_of(&self, target: Target, offset: u32) -> Option<i64> {
+        let Target::Offset(distance) = target else { return None };
+        Some(origin(self, offset) + i64::from(distance))
+    }
+
     /// The instruction that `bytes` starts with. Its targets are offsets.
     pub fn decode(generation: Generation, bytes: &[u8]) -> Result<Self, Undecodable> {
         let short = u64::from_le_bytes(*bytes.first_chunk().ok_or(Undecodable::Truncated)?);
@@ -81,21 +88,33 @@ impl Instruction {
     }
 }
 
-/// Each instruction of some code, or why it is none, with its offset. Eight zero bytes at the end
-/// are the rest of a compiler's padding, and are passed over.
+/// Where each instruction of some code lies; the last may reach beyond it. Eight zero bytes at the
+/// end are the rest of a compiler's padding, and are passed over.
+pub(crate) fn spans(code: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        let (start, rest) = (next, code.get(next..)?);
+        if rest.is_empty() || start > 0 && rest == [0; 8] {
+            return None;
+        }
+        next += if rest.get(3).is_some_and(|byte| byte & 0x20 != 0) { 8 } else { 16 };
+        Some(start..next)
+    })
+}
+
+/// Each instruction of some code, or why it is none, with its offset.
 pub fn instructions(
     generation: Generation,
     code: &[u8],
 ) -> impl Iterator<Item = (usize, Result<Instruction, Undecodable>)> {
-    let mut next = 0;
-    std::iter::from_fn(move || {
-        let (offset, rest) = (next, code.get(next..)?);
-        if rest.is_empty() || offset > 0 && rest == [0; 8] {
-            return None;
-        }
-        next += if rest.get(3).is_some_and(|byte| byte & 0x20 != 0) { 8 } else { 16 };
-        Some((offset, Instruction::decode(generation, rest)))
-    })
+    spans(code).map(move |span| (span.start, Instruction::decode(generation, &code[span.start..])))
+}
+
+/// The branch that `bytes` starts with, if it is one.
+pub(crate) fn branch_at(generation: Generation, bytes: &[u8]) -> Option<Instruction> {
+    Opcode::from_code(generation, *bytes.first()?)
+        .filter(|opcode| opcode.format() == Format::Branch)?;
+    Instruction::decode(generation, bytes).ok()
 }
 
 /// What a branch's offsets count from.
@@ -122,8 +141,9 @@ impl Program {
         for index in 0..self.instructions.len() {
             for which in 0..self.instructions[index].branch_targets().len() {
                 let branch = &self.instructions[index];
-                let Target::Offset(offset) = branch.targets[which] else { continue };
-                let address = origin(branch, offsets[index]) + i64::from(offset);
+                let Some(address) = branch.address_of(branch.targets[which], offsets[index]) else {
+                    continue;
+                };
                 let Ok(landing) = offsets.binary_search_by_key(&address, |&o| o.into()) else {
                     continue;
                 };

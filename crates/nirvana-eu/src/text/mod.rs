@@ -3,13 +3,15 @@
 mod cursor;
 pub mod hex;
 mod immediate;
+mod listing;
 mod parse;
 mod parse_operand;
 mod print;
 
 pub use cursor::SyntaxError;
+pub use listing::{Listing, disassemble, print};
 pub use parse::{Assembly, parse};
-pub use print::{Listing, print, print_instruction};
+pub use print::print_instruction;
 
 use crate::isa::{Generation, Options};
 

@@ -2,45 +2,22 @@
 
 use super::{CHANNEL_NAMES, END_OF_THREAD_BIT, OPTION_NAMES, first_macro_accumulator, immediate};
 use crate::isa::Generation::{self, Gen12};
-use crate::isa::{File, Format, Instruction, Opcode, Options, Place, PredicateMode, Program};
+use crate::isa::{File, Format, Instruction, Opcode, Options, Place, PredicateMode};
 use crate::isa::{Register, Target, TokenUse, Type};
 use crate::send::Descriptor;
 use std::fmt::Write;
 
-/// How to list a program.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Listing {
-    /// The offset of the first instruction, which labels are named after.
-    pub base: u32,
-    /// Whether each line starts with its offset, in a comment.
-    pub offsets: bool,
-}
-
-/// Appends a program's text, which assembles to the same bytes.
-pub fn print(generation: Generation, program: &Program, listing: Listing, out: &mut String) {
-    let offsets: Vec<u32> =
-        program.offsets().iter().map(|o| o.wrapping_add(listing.base)).collect();
-    let mut labelled = vec![false; offsets.len()];
-    for target in program.instructions.iter().flat_map(Instruction::branch_targets) {
-        if let Some(index) = program.index_of(*target) {
-            labelled[index] = true;
-        }
-    }
-    out.reserve(100 * program.instructions.len());
-    let label = |target| program.index_of(target).map(|index| offsets[index]);
-    for (index, &offset) in offsets.iter().enumerate() {
-        if labelled[index] {
-            _ = writeln!(out, "L{offset}:");
-        }
-        let Some(instruction) = program.instructions.get(index) else { break };
-        if listing.offsets {
-            _ = write!(out, "/* {offset:04x} */ ");
-        }
-        let mut line = Line { generation, instruction, start: Some(out.len()), out };
-        line.instruction(&label);
-        line.comments();
-        out.push('\n');
-    }
+/// Appends a line of a listing. `label` gives the offset that a target's label is named after.
+pub(super) fn print_line(
+    generation: Generation,
+    instruction: &Instruction,
+    label: &dyn Fn(Target) -> Option<u32>,
+    out: &mut String,
+) {
+    let mut line = Line { generation, instruction, start: Some(out.len()), out };
+    line.instruction(label);
+    line.comments();
+    out.push('\n');
 }
 
 /// One instruction, without columns or comments. Its targets should be offsets.
@@ -99,7 +76,7 @@ impl Line<'_> {
         }
         let early_out = opcode.is_math() && opcode.is_macro();
         if let Some(name) = instruction.condition.map(|c| c.name()).or(early_out.then_some("eo")) {
-            self.column(23);
+            self.column(21);
             self.text("(");
             self.text(name);
             self.flag(")");
@@ -189,7 +166,7 @@ impl Line<'_> {
 
     fn destination(&mut self) {
         let dst = &self.instruction.dst;
-        self.column(34);
+        self.column(30);
         self.text(if self.instruction.has(Options::SATURATE) { "(sat)" } else { "" });
         if self.instruction.opcode.is_macro() {
             self.macro_operand(dst.place, dst.macro_register);
@@ -206,7 +183,7 @@ impl Line<'_> {
 
     fn source(&mut self, index: usize) {
         let (source, opcode) = (&self.instruction.src[index], self.instruction.opcode);
-        self.column(50 + 20 * index);
+        self.column(44 + 18 * index);
         if source.negate {
             self.text(if opcode.is_logic() { "~" } else { "-" });
         }
@@ -250,15 +227,15 @@ impl Line<'_> {
     fn send(&mut self) {
         let Instruction { opcode, dst, src, message, .. } = self.instruction;
         let split = opcode.is_split_send(self.generation);
-        self.column(34);
+        self.column(30);
         self.place(dst.place, None);
         if self.generation < Gen12 && (split || dst.ty != Type::UD) {
             self.ty(dst.ty);
         }
-        self.column(44);
+        self.column(38);
         self.place(src[0].place, None);
         if split {
-            self.column(52);
+            self.column(44);
             self.place(src[1].place, None);
         } else if src[0].ty != Type::UD {
             self.ty(src[0].ty);
@@ -266,7 +243,7 @@ impl Line<'_> {
         let ends = if self.instruction.has(Options::END_OF_THREAD) { END_OF_THREAD_BIT } else { 0 };
         let low_bits = if self.generation < Gen12 { message.function as u32 | ends } else { 0 };
         for (column, descriptor, low_bits, digits) in
-            [(60, message.extended, low_bits, 1), (72, message.descriptor, 0, 8)]
+            [(50, message.extended, low_bits, 1), (58, message.descriptor, 0, 8)]
         {
             self.column(column);
             match descriptor {
@@ -283,11 +260,11 @@ impl Line<'_> {
         let dst = instruction.opcode.has_destination().then_some(instruction.dst.place);
         for place in dst.into_iter().chain(instruction.sources().iter().map(|source| source.place))
         {
-            self.column(34);
+            self.column(30);
             self.place(place, Some(4));
         }
         for (index, &target) in instruction.branch_targets().iter().enumerate() {
-            self.column(34 + 16 * index);
+            self.column(30 + 12 * index);
             _ = match (label(target), target) {
                 (Some(offset), _) => write!(self.out, "L{offset}"),
                 (None, Target::Offset(offset)) => write!(self.out, "{offset}"),
@@ -297,7 +274,7 @@ impl Line<'_> {
     }
 
     fn sync(&mut self) {
-        self.column(34);
+        self.column(30);
         match self.instruction.src[0].place {
             Place::Immediate(mask @ 1..0x1_0000) => {
                 for token in (0..16).filter(|token| mask >> token & 1 != 0) {
@@ -329,7 +306,7 @@ impl Line<'_> {
         let mut opened = false;
         let mut separate = |line: &mut Self| {
             if !opened {
-                line.column(90);
+                line.column(0);
             }
             line.text(if std::mem::replace(&mut opened, true) { "," } else { "{" });
         };
@@ -356,7 +333,7 @@ impl Line<'_> {
     fn comments(&mut self) {
         let mut unused = self.instruction.unused_bits;
         if unused != 0 || !self.private_options().is_empty() {
-            self.column(90);
+            self.column(0);
             self.text(if self.private_options().is_empty() { "//!" } else { "//! Compacted" });
             self.text(if unused != 0 { " Unused" } else { "" });
         }
@@ -370,7 +347,7 @@ impl Line<'_> {
             unused &= u128::MAX.unbounded_shl(first + count);
         }
         if self.instruction.opcode.is_send() {
-            self.column(90);
+            self.column(0);
             _ = write!(self.out, "// {}", self.instruction.message);
         }
     }

@@ -2,7 +2,7 @@
 
 use super::input::{self, Input};
 use crate::files;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use nirvana_eu::validate::{self, Finding, Scope, Severity};
 use nirvana_eu::{Generation, Slot, text};
 use serde_json::json;
@@ -70,8 +70,7 @@ fn check(input: &Input, args: &Args, found: &mut Vec<Located>) -> Result<()> {
     if input.is_text() && !args.reading.hex {
         let generation = args.reading.generation().with_context(|| input.name.clone())?;
         let source = input.text()?;
-        let mut assembly = input.locate(text::parse(generation, &source))?;
-        ensure!(!assembly.program.instructions.is_empty(), "{} has no instructions", input.name);
+        let mut assembly = input.parse(generation, &source)?;
         assembly.program.label_targets();
         add(
             generation,

@@ -4,7 +4,7 @@ use crate::files;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use nirvana_eu::Generation;
 use nirvana_eu::binary::zebin::{self, Zebin};
-use nirvana_eu::text::{self, SyntaxError};
+use nirvana_eu::text::{self, Assembly, SyntaxError};
 use std::borrow::Cow;
 use std::path::Path;
 
@@ -43,22 +43,25 @@ pub struct Code<'a> {
 
 impl Input {
     pub fn read(path: &Path) -> Result<Self> {
-        let name =
-            if path == Path::new("-") { "<stdin>".to_owned() } else { path.display().to_string() };
-        let bytes = files::read(path)?;
-        let utf16 = bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff");
-        ensure!(!utf16, "{name} is UTF-16 text; save it as UTF-8");
-        Ok(Self { name, bytes })
+        Ok(Self { name: files::name(path).into_owned(), bytes: files::read(path)? })
     }
 
     /// Machine code is full of small numbers, which text does not have.
     pub fn is_text(&self) -> bool {
-        self.bytes.iter().all(|byte| !byte.is_ascii_control() || byte.is_ascii_whitespace())
+        let is_plain = |c: char| !c.is_ascii_control() || c.is_ascii_whitespace();
+        // The start is enough to tell, and for machine code even the first bytes are.
+        let start = &self.bytes[..self.bytes.len().min(256)];
+        nirvana::decode_text(start).is_some_and(|text| text.chars().all(is_plain))
     }
 
     pub fn text(&self) -> Result<Cow<'_, str>> {
-        ensure!(!self.bytes.contains(&0), "{} is not text", self.name);
-        Ok(String::from_utf8_lossy(&self.bytes))
+        nirvana::decode_text(&self.bytes).with_context(|| format!("{} is not text", self.name))
+    }
+
+    pub fn parse<'a>(&self, generation: Generation, source: &'a str) -> Result<Assembly<'a>> {
+        let assembly = self.locate(text::parse(generation, source))?;
+        ensure!(!assembly.program.instructions.is_empty(), "{} has no instructions", self.name);
+        Ok(assembly)
     }
 
     pub fn locate<T>(&self, result: Result<T, SyntaxError>) -> Result<T> {

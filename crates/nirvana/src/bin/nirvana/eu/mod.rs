@@ -7,7 +7,7 @@ mod input;
 use crate::files;
 use anyhow::{Context, Result, ensure};
 use input::Input;
-use nirvana_eu::{Generation, Program, text};
+use nirvana_eu::{Generation, text};
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -85,7 +85,7 @@ fn assemble(args: &Assemble) -> Result<()> {
 
     let input = Input::read(&args.input)?;
     let source = input.text()?;
-    let mut assembly = input.locate(text::parse(args.generation, &source))?;
+    let mut assembly = input.parse(args.generation, &source)?;
     if args.swsb {
         assembly.annotate();
     }
@@ -101,15 +101,12 @@ fn disassemble(args: &Disassemble) -> Result<()> {
     let mut out = String::new();
     let mut listing = text::Listing { base: 0, offsets: args.offsets };
     for code in input.code(&args.reading)? {
-        let program = Program::decode(code.generation, &code.bytes)
-            .with_context(|| input.place(code.kernel))?;
         if let Some(kernel) = code.kernel {
             out += &format!("// kernel {}\n", kernel.escape_debug());
         }
-        text::print(code.generation, &program, listing, &mut out);
+        let listed = text::disassemble(code.generation, &code.bytes, listing, &mut out);
         // Counting on through the kernels keeps their labels apart.
-        listing.base +=
-            program.instructions.iter().map(|instruction| instruction.size()).sum::<u32>();
+        listing.base += listed.with_context(|| input.place(code.kernel))?;
     }
     files::write(&args.output, out.as_bytes())
 }
