@@ -1,5 +1,6 @@
 //! The `nirvana` command.
 
+mod compile;
 mod eu;
 mod files;
 mod info;
@@ -43,6 +44,8 @@ enum Command {
     Run(Box<run::Args>),
     /// List the built-in targets, or print one as TOML
     Targets(targets::Args),
+    /// Compile compute shaders and kernels for an Intel GPU
+    Compile(compile::Args),
     /// Assemble, disassemble and validate Intel EU instructions
     Eu(eu::Args),
     /// Write a completion script for a shell on standard output
@@ -102,6 +105,7 @@ fn dispatch(arguments: Vec<OsString>) -> Result<ExitCode> {
         Command::Info(args) => info::run(args),
         Command::Run(args) => run::run(&args),
         Command::Targets(args) => targets::run(args),
+        Command::Compile(args) => compile::run(args),
         Command::Eu(args) => eu::run(args),
         Command::Completions { shell } => print(manual::completions(shell)),
         Command::Man => print(manual::page()?),

@@ -1,0 +1,130 @@
+//! From any valid module to scalar IR with explicit addresses, in the operations that the EU has.
+
+mod addresses;
+mod data;
+mod merge;
+
+use crate::compile::{Options, refuse};
+use nirvana_eu::Generation;
+use nirvana_ir::spv::{addressing_model, built_in, decoration, execution_mode};
+use nirvana_ir::{Func, Handle, Modes, Module, Value};
+use nirvana_passes::analysis::{Divergence, Scope};
+use nirvana_passes::lower::{self, Offsets, Size};
+use nirvana_passes::target::Int64Classes;
+use nirvana_passes::{Context, Error, Output, Pass, Target, edit, opt, optimize};
+
+pub struct Prepared {
+    pub module: Module,
+    pub offsets: Offsets,
+    pub divergence: Divergence,
+    pub constant_data: Vec<u8>,
+    /// For each entry point.
+    pub workgroup_sizes: Vec<Option<[u32; 3]>>,
+
+    /// For each value, how many operands it is.
+    pub uses: Vec<u32>,
+}
+
+fn target(generation: Generation) -> Result<Target, Error> {
+    let name = match generation {
+        Generation::Gen9 => "skl",
+        Generation::Gen11 => "icl",
+        Generation::Gen12 => "tgl",
+        other => return refuse(format!("there is no code generator for Gen{other}")),
+    };
+    let mut target = Target::named(name).or_else(|error| refuse(error.to_string()))?;
+    // Every lane has a dword of its own, so narrower arithmetic would gain nothing.
+    target.min_integer_bits = 32;
+    target.lower_int64 |= Int64Classes::SUBGROUP;
+    // These are reached through bound surfaces, whose bounds the hardware checks.
+    target.assume.robust_buffer_access = true;
+    target.assume.safe_loads = Modes::UNIFORM | Modes::STORAGE_BUFFER | Modes::PUSH_CONSTANT;
+    Ok(target)
+}
+
+pub fn prepare(mut module: Module, options: &Options) -> Result<Prepared, Error> {
+    let m = &mut module;
+    if m.header.addressing == addressing_model::Physical32 {
+        return refuse("kernels with 32-bit addresses are not supported");
+    }
+    let (target, exact_float) = (target(options.generation)?, options.exact_float);
+    let cx = &mut Context::new(nirvana_passes::Options {
+        output: Output::Ir,
+        target,
+        exact_float,
+        ..Default::default()
+    });
+    edit::specialize(m, &options.spec)?;
+    for pass in ["strip-debug", "freeze-spec-const", "fold-spec-const-op-composite"]
+        .into_iter()
+        .filter_map(Pass::named)
+    {
+        cx.run(pass, m)?;
+    }
+    let workgroup_sizes =
+        m.entry_points.iter().map(|entry| workgroup_size(m, entry.function)).collect();
+    let size_of = if m.header.is_kernel() { Size::opencl } else { Size::natural };
+    data::copy_value_parameters(m);
+    optimize(m, cx)?;
+
+    let initialized = data::store_initializers(m);
+    let modes = Modes::all() - Modes::INPUT - Modes::OUTPUT - Modes::IMAGE - Modes::OTHER;
+    let offsets = lower::explicit_layout(m, modes, &size_of)?;
+    let constant_data = data::collect(m, &offsets, &initialized)?;
+    tidy(m, cx)?;
+    merge::merge_accesses(m);
+    addresses::to_integers(m);
+    lower::for_target(m, cx)?;
+    cx.run(&opt::INLINE, m)?;
+    tidy(m, cx)?;
+
+    let (divergence, uses) = (Divergence::new(m, Scope::Subgroup), count_uses(m));
+    Ok(Prepared { module, offsets, divergence, constant_data, workgroup_sizes, uses })
+}
+
+fn tidy(m: &mut Module, cx: &mut Context) -> Result<(), Error> {
+    [opt::SIMPLIFY, opt::DEAD_CODE].iter().try_for_each(|pass| cx.run(pass, m).map(drop))
+}
+
+fn count_uses(m: &Module) -> Vec<u32> {
+    let mut uses = vec![0; m.value_bound()];
+    for &block in m.cfg().blocks() {
+        let passed = m.edges(block).iter().flat_map(|edge| &m[edge.args]);
+        m.insts(block)
+            .flat_map(|inst| m.args(inst))
+            .chain(passed)
+            .for_each(|value| uses[value.index()] += 1);
+    }
+    uses
+}
+
+fn workgroup_size(m: &Module, function: Func) -> Option<[u32; 3]> {
+    let is_size = |&value: &Value| {
+        m.decoration_word(value, decoration::BuiltIn) == Some(built_in::WorkgroupSize)
+    };
+    let constant = m.pinned.iter().chain(&m.globals).copied().filter(is_size).find_map(|value| {
+        let lane = |lane| Some(m.as_const(m.resolve(*m.args(value).get(lane)?))? as u32);
+        Some([lane(0)?, lane(1)?, lane(2)?])
+    });
+    constant.or_else(|| {
+        m[function].modes.iter().find_map(|mode| {
+            let size = |axis: usize| match mode.mode {
+                execution_mode::LocalSize => mode.literals.get(axis).copied(),
+                execution_mode::LocalSizeId => {
+                    Some(m.as_const(m.resolve(*mode.values.get(axis)?))? as u32)
+                }
+                _ => None,
+            };
+            Some([size(0)?, size(1)?, size(2)?])
+        })
+    })
+}
+
+impl Prepared {
+    /// The subgroup size that a kernel asks for.
+    pub fn required_simd(&self, entry: usize) -> Option<u8> {
+        let modes = &self.module[self.module.entry_points[entry].function].modes;
+        let mode = modes.iter().find(|mode| mode.mode == execution_mode::SubgroupSize)?;
+        Some((*mode.literals.first()?).min(255) as u8)
+    }
+}

@@ -1,0 +1,351 @@
+//! A function's start and end, its blocks, and the branches between them.
+
+use super::jumps::{self, Jump};
+use super::operand::{Operand, Parts};
+use super::{Selected, Selector, unsupported};
+use crate::kernel::ArgumentKind;
+use crate::machine::Item;
+use nirvana_eu::send::{Lengths, Message, Operation};
+use nirvana_eu::{
+    Condition, Destination, File, Flag, Generation, Instruction, Label, Opcode, Options, Place,
+    Source, Target, Type,
+};
+use nirvana_ir::spv::storage_class;
+use nirvana_ir::{Block, Edge, Func, Op, Props, Value};
+use rustc_hash::FxHashSet;
+
+/// When a block is left by an edge.
+#[derive(Clone, Copy)]
+enum When {
+    Always,
+    Is(Value, bool),
+    Equals(Value, u64),
+}
+
+#[derive(Clone, Copy)]
+struct Exit {
+    when: When,
+    /// `None` to end the thread.
+    edge: Option<Edge>,
+    to: usize,
+}
+
+/// Before Gen11, a `goto` forward moves the channels that fail its predicate, and none without one.
+const NEVER: Flag = Flag(2);
+
+impl Selector<'_> {
+    pub(super) fn function(&mut self, function: Func) -> Selected {
+        let (m, cfg) = (self.m, self.m.cfg());
+        let blocks = cfg.blocks_of(function);
+        let first = cfg.position(blocks[0]);
+        let exits = (0..blocks.len()).map(|at| {
+            self.exits(blocks[at], at, blocks.len(), &|block| cfg.position(block) - first)
+        });
+        let exits = exits.collect::<Selected<Vec<_>>>()?;
+        let jumps = self.plan(&exits);
+        let mut has_join = vec![false; blocks.len() + 1];
+        jumps
+            .iter()
+            .filter(|jump| jump.by_channel && !jump.is_backward())
+            .for_each(|jump| has_join[jump.to] = true);
+        let labels: Vec<_> = has_join.iter().map(|_| self.f.program.new_label()).collect();
+
+        self.block = blocks[0];
+        self.start(blocks, &jumps)?;
+        let mut jumps = jumps.into_iter();
+        for (at, &label) in labels.iter().enumerate() {
+            self.place(label, has_join[at]);
+            let Some(&block) = blocks.get(at) else { break };
+            self.block = block;
+            for inst in m.insts(block).filter(|&inst| !m.op(inst).is(Props::TERMINATOR)) {
+                self.instruction(inst)?;
+            }
+            self.leave(at, &exits[at], &mut jumps, &labels)?;
+        }
+        self.end();
+        Ok(())
+    }
+
+    /// The ways out of a block, in the order in which they are tried.
+    fn exits(
+        &self,
+        block: Block,
+        at: usize,
+        end: usize,
+        position: &dyn Fn(Block) -> usize,
+    ) -> Selected<Vec<Exit>> {
+        let (m, last) = (self.m, self.m[block].last());
+        let exit = |when, index: usize| Exit {
+            when,
+            edge: Some(m.edges(block)[index]),
+            to: position(m.edges(block)[index].target),
+        };
+        Ok(match m.op(last) {
+            Op::Return | Op::Unreachable => vec![Exit { when: When::Always, edge: None, to: end }],
+            Op::Branch => vec![exit(When::Always, 0)],
+            Op::BranchIf => {
+                // The edge to the next block, or else one that goes back, needs no condition.
+                let cost = |index| {
+                    (exit(When::Always, index).to != at + 1, exit(When::Always, index).to > at)
+                };
+                let taken = usize::from(cost(0) <= cost(1));
+                vec![
+                    exit(When::Is(m.arg(last, 0), taken == 0), taken),
+                    exit(When::Always, 1 - taken),
+                ]
+            }
+            Op::Switch => {
+                let cases = m.cases(block).iter().filter(|case| case.edge != 0);
+                cases
+                    .map(|case| exit(When::Equals(m.arg(last, 0), case.value), case.edge as usize))
+                    .chain([exit(When::Always, 0)])
+                    .collect()
+            }
+            op => return unsupported(last, format_args!("`{op}`")),
+        })
+    }
+
+    fn plan(&self, exits: &[Vec<Exit>]) -> Vec<Jump> {
+        let mut jumps = Vec::new();
+        for (from, exit) in exits
+            .iter()
+            .enumerate()
+            .flat_map(|(from, exits)| exits.iter().map(move |exit| (from, exit)))
+        {
+            let divergent = match exit.when {
+                When::Always if exit.to == from + 1 => continue,
+                When::Always => false,
+                When::Is(value, _) | When::Equals(value, _) => {
+                    self.prepared.divergence.is_divergent(value)
+                }
+            };
+            // Gen12 runs two threads as one, so that neither can jump alone.
+            let by_channel = divergent || self.f.generation == Generation::Gen12;
+            jumps.push(Jump {
+                from,
+                to: exit.to,
+                conditional: !matches!(exit.when, When::Always),
+                by_channel,
+            });
+        }
+        jumps::settle(&mut jumps);
+        jumps
+    }
+
+    fn start(&mut self, blocks: &[Block], jumps: &[Jump]) -> Selected {
+        let m = self.m;
+        if m.header.is_kernel() {
+            // Keep subnormals of all three sizes, which the hardware would flush.
+            let control = Operand::scalar(Place::register(File::Control, 0, 0), Type::UD);
+            let switch = if self.f.generation < Generation::Gen12 {
+                Options::SWITCH
+            } else {
+                Options::empty()
+            };
+            self.emit(Opcode::Or, control, &[control, Operand::dword(0x4c0)]).options |= switch;
+        }
+        let always_forward =
+            |jump: &Jump| jump.by_channel && !jump.conditional && !jump.is_backward();
+        if self.f.generation < Generation::Gen11 && jumps.iter().any(always_forward) {
+            self.emit(Opcode::Mov, Self::flag_register(NEVER.0 / 2), &[Operand::dword(0)]);
+        }
+        self.reserve_private_memory(blocks)?;
+        for (index, &param) in (0..).zip(m.params(blocks[0])) {
+            let parts = self.parameter(index, param)?;
+            self.define(param, parts);
+        }
+        for &param in blocks[1..].iter().flat_map(|&block| m.params(block)) {
+            let (ty, uniform) = (m.ty(param), !self.prepared.divergence.is_divergent(param));
+            let parts = if self.is_native_wide(param) {
+                self.fresh(uniform, Type::UQ).halves()[..].into()
+            } else {
+                (0..self.part_count(param, ty)?).map(|_| self.fresh(uniform, Type::UD)).collect()
+            };
+            self.define(param, parts);
+        }
+        Ok(())
+    }
+
+    fn is_native_wide(&self, value: Value) -> bool {
+        self.has_64_bits() && self.m.ty(value).is_scalar() && self.m.ty(value).bits() == 64
+    }
+
+    fn parameter(&mut self, index: u32, param: Value) -> Selected<Parts> {
+        let ty = self.m.ty(param);
+        Ok(match self.m.types.storage_class(ty) {
+            // These are read only at constant offsets, each of which becomes an argument.
+            Some(storage_class::Function) => {
+                [Operand::dword(0), Operand::dword(index + 1)][..].into()
+            }
+            Some(storage_class::Workgroup) => {
+                [self.argument(param, ArgumentKind::SharedPointer { index }, 4)?, Operand::dword(0)]
+                    [..]
+                    .into()
+            }
+            Some(_) => {
+                self.argument(param, ArgumentKind::GlobalPointer { index }, 8)?.halves()[..].into()
+            }
+            None if ty.is_numeric() && !ty.is_bool() => {
+                let whole = self.argument(
+                    param,
+                    ArgumentKind::Value { index, from: 0 },
+                    ty.bits() / 8 * ty.lanes(),
+                )?;
+                let part = super::values::part_type(ty);
+                (0..self.part_count(param, ty)?)
+                    .map(|at| whole.piece(at * part.size(), part))
+                    .collect()
+            }
+            None => {
+                self.part_count(param, ty)?;
+                return unsupported(param, "a parameter of this type");
+            }
+        })
+    }
+
+    fn place(&mut self, label: Label, join: bool) {
+        self.f.items.push(Item::Label(label));
+        self.flag = None;
+        if join {
+            self.push_plain(Instruction::branch(Opcode::Join, self.f.simd, &[]));
+        }
+    }
+
+    /// The moves that pass an edge's arguments, ready to be made in any order.
+    fn moves(&mut self, edge: Option<Edge>) -> Selected<Vec<(Operand, Operand)>> {
+        let (m, mut moves) = (self.m, Vec::new());
+        for (&param, &arg) in
+            edge.iter().flat_map(|edge| m.params(edge.target).iter().zip(&m[edge.args]))
+        {
+            let (to, from) = (self.parts(param)?, self.parts(arg)?);
+            if self.is_native_wide(param)
+                && (!to[0].is_uniform() || from.iter().all(|part| part.is_uniform()))
+            {
+                moves.push((to[0].typed(Type::UQ), self.join(from[0], from[1])));
+            } else {
+                moves.extend(to.into_iter().zip(from));
+            }
+        }
+        let written: FxHashSet<_> = moves.iter().map(|(to, _)| to.register()).collect();
+        for (to, from) in &mut moves {
+            if to.is_uniform() {
+                *from = self.first_enabled(*from);
+            }
+            if from != to && written.contains(&from.register()) {
+                *from = self.compute(Opcode::Mov, to.ty, &[*from]);
+            }
+        }
+        Ok(moves)
+    }
+
+    fn leave(
+        &mut self,
+        at: usize,
+        exits: &[Exit],
+        jumps: &mut dyn Iterator<Item = Jump>,
+        labels: &[Label],
+    ) -> Selected {
+        // A later block's parameters mean nothing to the channels that do not go there.
+        let mut passed = FxHashSet::default();
+        for exit in exits.iter().filter(|exit| exit.to > at && passed.insert(exit.to)) {
+            for (to, from) in self.moves(exit.edge)? {
+                self.emit(Opcode::Mov, to, &[from]);
+            }
+        }
+        for exit in
+            exits.iter().filter(|exit| !matches!(exit.when, When::Always) || exit.to != at + 1)
+        {
+            let Some(jump) = jumps.next() else { break };
+            let moves = self.moves(exit.edge.filter(|_| jump.is_backward()))?;
+            let (invert, uniform) = match exit.when {
+                When::Always => (None, true),
+                When::Is(value, wanted) => (
+                    Some(self.test(value)? == wanted),
+                    !self.prepared.divergence.is_divergent(value),
+                ),
+                When::Equals(value, case) => (Some(false), self.test_case(value, case)?),
+            };
+            for (to, from) in moves {
+                let copy = self.emit(Opcode::Mov, to, &[from]);
+                // A scalar that some channels leave behind is one that they no longer read.
+                if let Some(invert) = invert.filter(|_| uniform || !to.is_uniform()) {
+                    *copy = copy.predicated(Flag(0), invert);
+                }
+            }
+            self.branch(jump, invert, labels[exit.to]);
+        }
+        Ok(())
+    }
+
+    /// Sets `f0` where a selector has a value, and returns whether that is uniform.
+    fn test_case(&mut self, selector: Value, case: u64) -> Selected<bool> {
+        let uniform = !self.prepared.divergence.is_divergent(selector);
+        let mut parts = self.parts(selector)?;
+        parts[0] = self.low(selector)?;
+        parts.iter_mut().filter(|_| uniform).for_each(|part| *part = self.first_enabled(*part));
+        let case = Operand::constant(case, Type::UQ);
+        let sources = if let [low, high] = parts[..] {
+            let differences = [(low, 0), (high, 4)].map(|(half, byte)| {
+                self.compute(Opcode::Xor, Type::UD, &[half, case.piece(byte, Type::UD)])
+            });
+            [self.compute(Opcode::Or, Type::UD, &differences), Operand::dword(0)]
+        } else {
+            [parts[0], case.piece(0, parts[0].ty)]
+        };
+        self.set_flag(Condition::Equal, sources);
+        Ok(uniform)
+    }
+
+    /// `invert` is `None` for a branch that is always taken.
+    fn branch(&mut self, jump: Jump, invert: Option<bool>, target: Label) {
+        let goto = Instruction::branch(Opcode::Goto, self.f.simd, &[target, target]);
+        let (branch, predicate) = match (jump.by_channel, jump.is_backward()) {
+            (false, _) => (
+                Instruction::branch(Opcode::Jmpi, 1, &[target]),
+                invert.map(|invert| (Flag(0), invert)),
+            ),
+            (true, false) if self.f.generation < Generation::Gen11 => {
+                (goto, Some(invert.map_or((NEVER, false), |invert| (Flag(0), !invert))))
+            }
+            (true, backward) => {
+                let goto = if backward { goto.with(Options::BRANCH_CONTROL) } else { goto };
+                (goto, invert.map(|invert| (Flag(0), invert)))
+            }
+        };
+        self.push_plain(predicate.map_or(branch, |(flag, invert)| branch.predicated(flag, invert)));
+        if jump.by_channel && jump.is_backward() && jump.conditional {
+            let after = self.f.program.new_label();
+            self.place(after, true);
+        }
+    }
+
+    fn end(&mut self) {
+        // With no channel left, a `goto` or a `join` goes on to the next `join`.
+        let mut next_join = self.f.program.new_label();
+        let end = Item::Label(next_join);
+        let mut after_join = false;
+        for item in self.f.items.iter_mut().rev() {
+            match item {
+                Item::Label(label) if std::mem::take(&mut after_join) => next_join = *label,
+                Item::Op(op) if matches!(op.inst.opcode, Opcode::Goto | Opcode::Join) => {
+                    op.inst.targets[0] = Target::Label(next_join);
+                    after_join = op.inst.opcode == Opcode::Join;
+                }
+                _ => {}
+            }
+        }
+        self.f.items.push(end);
+
+        let (last, header) = (Place::general(127), Source::packed(Place::general(0), Type::UD, 8));
+        self.push_plain(
+            Instruction::new(Opcode::Mov, 8, Destination::new(last, Type::UD), &[header])
+                .with(Options::NO_MASK),
+        );
+        let operation = Operation::EndOfThread { keep_urb: self.f.generation < Generation::Gen11 };
+        let message = Message::new(operation, Lengths { payloads: [1, 0], ..Lengths::default() })
+            .unwrap_or(Message::NONE);
+        let send =
+            Instruction::send(self.f.generation, 8, Place::NULL, [last, Place::NULL], message);
+        self.push_plain(send.with(Options::NO_MASK | Options::END_OF_THREAD));
+    }
+}
