@@ -149,7 +149,8 @@ fn debug_information_outlives_what_it_names() {
     let mut module = parsed(
         "import \"NonSemantic.Shader.DebugInfo.100\"
         %global = variable Private u32
-        debug %about = generic ExtInst 0 DebugGlobalVariable %global
+        %open: u32 = spec_const 1 [SpecId 0]
+        debug %about = generic ExtInst 0 DebugGlobalVariable %global, %open
         fn @f(%x: u32) -> u32 {
             debug_value %about, %y, %about
             %y = inot %x
@@ -162,5 +163,5 @@ fn debug_information_outlives_what_it_names() {
     let numbers: Vec<u32> = written.all(op::ExtInst).iter().map(|it| it[3]).collect();
     use debug_info::*;
     assert_eq!(numbers, [DebugInfoNone, DebugGlobalVariable, DebugValue]);
-    assert!(written.all(op::Variable).is_empty());
+    assert!(written.all(op::Variable).is_empty() && written.all(op::SpecConstant).is_empty());
 }

@@ -104,7 +104,9 @@ impl Reader<'_> {
         if self.module[self.block].first().is_some() || self.block == self.body.entry {
             return Err(invalid!("a phi stands only at the start of a block with predecessors"));
         }
-        let param = self.module.add_param(self.block, self.object_type(ty)?);
+        // The block gets its whole list later: debug marks among phis would make growing it slow.
+        let param = self.module.make(Op::Param, self.object_type(ty)?, &[], 0);
+        self.module.set_params(self.block, &[param]);
         self.module[param].loc = self.loc;
         self.body.phis.push((param, self.offset));
         self.define(id, param)
@@ -232,6 +234,7 @@ impl Reader<'_> {
         }
         if !self.body.phis.is_empty() {
             let end = self.offset;
+            self.list_params();
             self.make_edge_arguments();
             for index in 0..self.body.phis.len() {
                 self.fill_edge_arguments(index)?;
@@ -242,6 +245,18 @@ impl Reader<'_> {
         self.body.phis.clear();
         self.body.func = Func::NONE;
         Ok(())
+    }
+
+    fn list_params(&mut self) {
+        self.args.clear();
+        for (at, &(param, _)) in self.body.phis.iter().enumerate() {
+            let block = self.module[param].block();
+            self.args.push(param);
+            if self.body.phis.get(at + 1).is_none_or(|next| self.module[next.0].block() != block) {
+                self.module.set_params(block, &self.args);
+                self.args.clear();
+            }
+        }
     }
 
     fn make_edge_arguments(&mut self) {

@@ -28,7 +28,7 @@ impl Writer<'_> {
             let generic = Generic::from_imm(module[declaration].imm);
             let (ty, set) = (self.type_id(module.ty(declaration)), self.set_of(declaration));
             let words = self.generic_operands(module.args(declaration), |writer, operand| {
-                writer.weak_id(operand).unwrap_or_else(|| {
+                writer.weak_id(operand, generic.number).unwrap_or_else(|| {
                     writer.shared(op::ExtInst, Some(ty), &[set, debug_info::DebugInfoNone])
                 })
             });
@@ -37,14 +37,18 @@ impl Writer<'_> {
         }
     }
 
-    /// The id of what a declaration names, unless that is a variable or function that is gone.
-    fn weak_id(&mut self, operand: Value) -> Option<u32> {
+    /// The id of what a declaration with this number names, unless that is gone.
+    fn weak_id(&mut self, operand: Value, number: u32) -> Option<u32> {
         let operand = self.module.resolve(operand);
         let inst = &self.module[operand];
         let id = match inst.op {
             Op::FuncRef => self.function_ids[inst.callee().index()],
             Op::Variable | Op::Param => self.value_ids[operand.index()],
             _ if inst.block().is_some() => 0,
+            // glslang describes a specialization constant as a variable.
+            op if number == debug_info::DebugGlobalVariable && !op.is(Props::CONSTANT) => {
+                self.value_ids[operand.index()]
+            }
             _ => self.id(operand),
         };
         (id != 0).then_some(id)
