@@ -26,7 +26,9 @@ impl Peer {
         let mut command = Command::new(&self.0);
         command.args(["--scalar-block-layout", "-"]).stdin(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().expect("spirv-val is installed");
-        child.stdin.take()?.write_all(module).expect("spirv-val reads its input");
+        let mut input = child.stdin.take().expect("its input is a pipe");
+        input.write_all(module).expect("spirv-val reads its input");
+        drop(input);
         let ended = child.wait_with_output().expect("spirv-val ends");
         let message = String::from_utf8_lossy(&ended.stderr);
         (!ended.status.success()).then(|| message.lines().next().unwrap_or_default().to_owned())
