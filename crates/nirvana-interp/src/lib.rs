@@ -6,6 +6,7 @@
 //!
 //! The module must pass the verifier.
 
+mod device;
 mod error;
 mod execute;
 mod image;
@@ -18,6 +19,7 @@ mod prepare;
 mod raster;
 mod resources;
 
+pub use device::Device;
 pub use error::{Error, ErrorKind, Result, describe};
 pub use image::{Addressing, Encoding, Format, Image, ImageShape, Sampler};
 pub use interface::{Outputs, Slot};
@@ -42,10 +44,7 @@ pub struct Options {
     pub step_limit: u64,
     /// A power of two from 4 to 64.
     pub subgroup_size: u32,
-    /// The float widths, added up, at which per-component arithmetic takes denormals for zero.
-    pub flush_denormals: u32,
-    /// The level of detail, from the square of the texels that a pixel spans. Devices approximate it.
-    pub level_of_detail: fn(f64) -> f64,
+    pub device: Device,
 }
 
 impl Default for Options {
@@ -56,8 +55,7 @@ impl Default for Options {
             lenient: false,
             step_limit: 50_000_000,
             subgroup_size: 8,
-            flush_denormals: 0,
-            level_of_detail: |squared| libm::log2(squared) / 2.0,
+            device: Device::default(),
         }
     }
 }

@@ -6,7 +6,7 @@ use nirvana_ir::{Module, Value};
 use std::collections::BTreeMap;
 
 /// Where a resource is bound. A kernel's argument `n` is binding `n` of set 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Binding {
     pub set: u32,
     pub binding: u32,

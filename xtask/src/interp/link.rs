@@ -1,7 +1,7 @@
 //! Links each vertex shader of a corpus with the fragment shader of the same name, and checks that
 //! the interpreter renders the same pixels as with each optimised alone.
 
-use super::{close, float_between, noise, show};
+use super::{close, moderate, noise, show};
 use crate::process::{files_under, nirvana, output, peers, shared};
 use anyhow::{Context, Result, bail, ensure};
 use nirvana_interp::{Binding, Interpreter, Launch, Options, Outputs, Resources, Slot};
@@ -65,12 +65,7 @@ impl Pair {
     /// The vertices' built-ins and the pixels. Made-up matrices would put most triangles out of
     /// sight, so the positions are compared and then replaced.
     fn render(&self, seed: u32) -> Result<Vec<(String, Type, Option<u64>)>> {
-        let random = |noise: u64, ty: Type| {
-            if ty.is_float() { float_between(0.1, 1.0, noise, ty) } else { noise % 3 }
-        };
-        let contents = &|binding: Option<Binding>, at, ty| {
-            random(noise((seed, binding.map(|b| b.to_string()), at)), ty)
-        };
+        let contents = &|binding: Option<Binding>, at, ty| moderate(noise((seed, binding, at)), ty);
         let prepare = |module| -> Result<_> {
             let interpreter =
                 Interpreter::new(module, &Options { lenient: true, ..Options::default() })?;
@@ -90,7 +85,7 @@ impl Pair {
             };
         let (mut shader, mut resources) = prepare(&self.modules[0])?;
         let inputs = &|index, slot, ty| {
-            matches!(slot, Slot::Location { .. }).then(|| random(noise((seed, index, slot)), ty))
+            matches!(slot, Slot::Location { .. }).then(|| moderate(noise((seed, index, slot)), ty))
         };
         let mut vertices =
             shader.run(&Launch { invocations: 6, inputs, ..Launch::default() }, &mut resources)?;

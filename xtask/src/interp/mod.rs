@@ -3,6 +3,7 @@
 mod kernels;
 pub mod lavapipe;
 mod link;
+mod optimised;
 pub mod pocl;
 
 use nirvana_ir::{Number, Scalar, Type};
@@ -21,6 +22,8 @@ enum Check {
     Kernels(kernels::Args),
     /// Render vertex and fragment shaders before and after linking them
     Link(link::Args),
+    /// Interpret modules before and after optimising them
+    Optimised(optimised::Args),
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
@@ -28,6 +31,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Check::Lavapipe(args) => lavapipe::run(args),
         Check::Kernels(args) => kernels::run(args),
         Check::Link(args) => link::run(args),
+        Check::Optimised(args) => optimised::run(args),
     }
 }
 
@@ -40,6 +44,11 @@ fn noise(key: impl std::hash::Hash) -> u64 {
 /// A float between two bounds, from random bits.
 fn float_between(low: f64, high: f64, noise: u64, ty: Type) -> u64 {
     Scalar::from_f64(low + (high - low) * (noise >> 48) as f64 / 65536.0, ty.bits()).bits()
+}
+
+/// A number that suits most shaders as a factor, a count or an index.
+fn moderate(noise: u64, ty: Type) -> u64 {
+    if ty.is_float() { float_between(0.1, 1.0, noise, ty) } else { noise % 3 }
 }
 
 fn real(bits: u64, ty: Type) -> f64 {

@@ -69,10 +69,12 @@ impl Interpreter<'_> {
         if widths.contains(&0) || width == 0 {
             fail!(Unsupported, "the interpreter does arithmetic only on scalars and vectors");
         }
+        let device = self.options.device;
         let unusual = Flags::DECORATED | Flags::NO_SIGNED_WRAP | Flags::NO_UNSIGNED_WRAP;
         let is_plain = !flags.intersects(unusual)
             && !op.is(Props::PARTIAL | Props::POISONS)
-            && (self.options.flush_denormals == 0 || !module.ty(args[0]).is_float());
+            && device.is_exact(module.ty(args[0]))
+            && device.is_exact(ty);
         // A scalar serves all lanes.
         let steps = args.map(|arg| usize::from(module.ty(arg).is_vector()));
         for seat in active.seats() {
@@ -83,23 +85,13 @@ impl Interpreter<'_> {
                     let numbers: [Scalar; N] = from_fn(|at| lanes[at].number(widths[at]));
                     op.eval(&numbers, width).expect("the table gives its value").value.into()
                 } else {
-                    let lanes: [Lane; N] = from_fn(|at| self.flushed(*lanes[at], args[at]));
-                    self.flushed(self.one_lane(inst, &lanes, &widths)?, inst)
+                    let lanes: [Lane; N] =
+                        from_fn(|at| device.operand(*lanes[at], module.ty(args[at])));
+                    device.result(op, self.one_lane(inst, &lanes, &widths)?, ty)
                 };
             }
         }
         Ok(())
-    }
-
-    #[inline]
-    fn flushed(&self, lane: Lane, value: Value) -> Lane {
-        let ty = self.module.ty(value);
-        if self.options.flush_denormals & ty.bits() == 0 || !ty.is_float() {
-            return lane;
-        }
-        let x = lane.number(ty.bits());
-        let is_tiny = (x & x.float(f64::INFINITY)).is_zero();
-        Lane { bits: is_tiny.select(x & x.sign_mask(), x).bits(), ..lane }
     }
 
     #[inline]
@@ -185,6 +177,10 @@ impl Interpreter<'_> {
         evaluate(false, &mut results);
         let count = results.len();
         match args.iter().find_map(|&arg| first_poison(self.read(arg, seat))) {
+            None if self.options.device.error.is_some() => {
+                let device = self.options.device;
+                self.scratch.extend(results.iter().map(|&x| device.result(op, x.into(), ty)));
+            }
             None => self.scratch.extend(results.iter().map(|&number| Lane::from(number))),
             Some(origin) if monotone_operands(op) > 0 => {
                 evaluate(true, &mut results);

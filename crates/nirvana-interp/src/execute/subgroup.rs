@@ -57,7 +57,8 @@ impl Interpreter<'_> {
         use Op::*;
         let (op, x) = (self.module.op(inst), self.module.arg(inst, 0));
         let width = self.width(self.module.ty(inst));
-        let coarse = matches!(op, DdxCoarse | DdyCoarse | FwidthCoarse);
+        let coarse = self.options.device.coarse_derivatives
+            && matches!(op, DdxCoarse | DdyCoarse | FwidthCoarse);
         for seat in active.seats() {
             for (lane, to) in self.span(inst, seat).enumerate() {
                 let along = |axis| match Self::quad_pair(active, seat, axis, coarse) {

@@ -268,7 +268,9 @@ impl Interpreter<'_> {
             if let Some(given) = self.optional(inst, image_operands::Grad) {
                 gradient.copy_from_slice(&self.reals(given[along], request.seat, 0)[..3]);
             } else if self.module.op(inst).is(Props::DERIVATIVE) {
-                let pair = Self::quad_pair(active, request.seat, 1 << along, true).ok_or(inst)?;
+                // On a cube, a quad's invocations may see different faces, so each has its own.
+                let pair = Self::quad_pair(active, request.seat, 1 << along, !request.is_cube)
+                    .ok_or(inst)?;
                 let lanes = pair.map(|seat| self.read(self.module.arg(inst, 1), seat));
                 let used = lanes.iter().flat_map(|lanes| lanes.iter().take(request.axes));
                 used.filter_map(|lane| lane.poison()).try_for_each(Err)?;
@@ -317,7 +319,7 @@ impl Interpreter<'_> {
         }
         let optional = |bit| self.optional_reals(request, bit).map(|given| given[0]);
         let base = optional(Lod)
-            .unwrap_or_else(|| (self.options.level_of_detail)(texture.footprint(gradients)));
+            .unwrap_or_else(|| (self.options.device.level_of_detail)(texture.footprint(gradients)));
         let detail =
             (base + optional(Bias).unwrap_or(0.0)).max(optional(MinLod).unwrap_or(f64::MIN));
         if op == Op::QueryLod {

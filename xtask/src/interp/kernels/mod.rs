@@ -107,9 +107,7 @@ fn random_image(name: &str, depth: u32, key: u32) -> Result<Given> {
 fn arguments(module: &Module, entry: usize) -> Result<(Vec<Argument>, Vec<Given>)> {
     let (interpreter, mut resources) =
         (Interpreter::new(module, &Options::default())?, Resources::default());
-    let contents = &|binding: Option<nirvana_interp::Binding>, at, ty| {
-        random((binding.map(|b| b.binding), at), ty)
-    };
+    let contents = &|binding: Option<nirvana_interp::Binding>, at, ty| random((binding, at), ty);
     interpreter.complete(entry, &mut resources, Some(contents))?;
     let argument = |(binding, param): (nirvana_interp::Binding, _)| {
         if let Some(ty) = interpreter.image_type(param) {

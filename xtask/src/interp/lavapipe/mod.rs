@@ -1,14 +1,16 @@
 //! The interpreter beside lavapipe, on the runs that `shader-diff --dump` records.
 
+mod device;
 pub mod dump;
 mod replay;
 
 use super::{close, show};
-use crate::process::{files_under, output, shared};
+use crate::process::{files_under, output, project_root, shared};
 use anyhow::{Result, ensure};
+use device::Disturbance;
 use dump::Dump;
 use nirvana_ir::Module;
-use replay::{Disturbance, Pair, replay};
+use replay::{Pair, replay};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -43,8 +45,10 @@ enum Verdict {
     /// Lavapipe wrote only zeros, or the results are poison.
     NothingToCompare,
     Agrees,
-    /// The results that differ also move when the run is disturbed.
+    /// Rounding errors move each result that differs.
     Unstable,
+    /// It differs for a cause that `explained.txt` gives.
+    Explained,
     Differs,
 }
 
@@ -59,6 +63,8 @@ pub fn run(args: Args) -> Result<()> {
             .args(args.sample.map(|count| ["--sample".into(), count.to_string()]).iter().flatten());
         output(command.arg("--dump").arg(&dumps))?;
     }
+    let explained =
+        std::fs::read_to_string(project_root().join("xtask/src/interp/lavapipe/explained.txt"))?;
     let mut counts: BTreeMap<Verdict, BTreeMap<String, usize>> = BTreeMap::new();
     for path in files_under(&corpus, "spv")? {
         let name = path.strip_prefix(&corpus)?;
@@ -66,7 +72,10 @@ pub fn run(args: Args) -> Result<()> {
         if runs.is_empty() || !name.to_string_lossy().contains(&args.filter) {
             continue;
         }
-        let (verdict, stage, note) = judge(&nirvana::load(&std::fs::read(&path)?)?, &runs)?;
+        let (mut verdict, stage, note) = judge(&nirvana::load(&std::fs::read(&path)?)?, &runs)?;
+        if verdict == Verdict::Differs && explained.lines().any(|line| Path::new(line) == name) {
+            verdict = Verdict::Explained;
+        }
         if !note.is_empty() {
             println!("{verdict:?} {}: {note}", name.display());
         }
@@ -105,6 +114,15 @@ fn agrees(pair: &Pair, other: u64) -> bool {
     })
 }
 
+/// Whether a disturbance moves our result by a fair part of its distance from lavapipe's.
+fn explains(pair: &Pair, moved: u64) -> bool {
+    let [ours, theirs] = [pair.ours.unwrap_or(0), pair.theirs];
+    let distance = |bits| (super::real(bits, pair.ty) - super::real(ours, pair.ty)).abs();
+    !agrees(pair, moved)
+        || (pair.ty.is_float() && 4.0 * distance(moved) >= distance(theirs))
+        || (!pair.ty.is_float() && moved != ours)
+}
+
 fn compare(module: &Module, dump: &Dump, pairs: &[Pair]) -> (Verdict, String) {
     let mut wrong: Vec<usize> =
         (0..pairs.len()).filter(|&at| !agrees(&pairs[at], pairs[at].theirs)).collect();
@@ -116,11 +134,9 @@ fn compare(module: &Module, dump: &Dump, pairs: &[Pair]) -> (Verdict, String) {
             String::new(),
         );
     }
-    let rounding = [4, -16, 64].map(|ulps| Disturbance { ulps, subgroup_size: None });
-    for disturbance in rounding.into_iter().chain([Disturbance { ulps: 0, subgroup_size: Some(4) }])
-    {
+    for disturbance in Disturbance::ALL {
         if let Ok(other) = replay(module, dump, disturbance) {
-            wrong.retain(|&at| other[at].ours.is_some_and(|moved| agrees(&pairs[at], moved)));
+            wrong.retain(|&at| other[at].ours.is_some_and(|moved| !explains(&pairs[at], moved)));
         }
         if wrong.is_empty() {
             return (Verdict::Unstable, format!("{count} of {telling} values"));

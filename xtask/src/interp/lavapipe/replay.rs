@@ -1,5 +1,6 @@
 //! Runs a dump's inputs in the interpreter, and pairs each result with lavapipe's.
 
+use super::device::Disturbance;
 use super::dump::{Dump, Field};
 use anyhow::{Context, Result, ensure};
 use nirvana_interp::{
@@ -8,6 +9,8 @@ use nirvana_interp::{
 use nirvana_ir::spv::built_in;
 use nirvana_ir::{Modes, Module, Number, Scalar, Type};
 
+/// For a workgroup or subgroup. The few shaders that need more would take most of the time.
+const STEP_LIMIT: u64 = 1_000_000;
 /// What `shader-diff` leaves in an output that was never written, and in untouched depth.
 const UNWRITTEN: u64 = 0xc640_e6b7;
 const CLEAR_DEPTH: f32 = 0.987_654_3;
@@ -43,46 +46,20 @@ pub struct Pair {
     pub slack: u64,
 }
 
-fn number(data: &Buffer, offset: usize, ty: Type) -> Option<u64> {
+pub fn number(data: &Buffer, offset: usize, ty: Type) -> Option<u64> {
     data.read(offset, ty.bits() as usize / 8).get()
 }
 
-/// Changes a replay in a way that a correct implementation could, to find what that moves.
-#[derive(Clone, Copy, Default)]
-pub struct Disturbance {
-    /// Each float input is off by up to this many units in the last place.
-    pub ulps: i64,
-    pub subgroup_size: Option<u32>,
-}
-
-impl Disturbance {
-    fn apply(self, data: &mut Buffer, fields: impl IntoIterator<Item = (usize, Type)>) {
-        for (at, ty) in fields.into_iter().filter(|field| field.1 == Type::F32 && self.ulps != 0) {
-            let bits = number(data, at, ty).unwrap_or(0);
-            let step = (super::super::noise((at, self.ulps)) % 3) as i64 - 1;
-            if f32::from_bits(bits as u32).is_normal() {
-                data.write(at, 4, bits.wrapping_add_signed(step * self.ulps).into());
-            }
-        }
-    }
-}
-
-/// Lavapipe's logarithm is exact at each power of two, and a straight line in between.
-fn level_of_detail(squared: f64) -> f64 {
-    let whole = squared.log2().floor();
-    if whole.is_finite() { (whole + squared / whole.exp2() - 1.0) / 2.0 } else { whole }
-}
-
 pub fn replay(module: &Module, dump: &Dump, disturbance: Disturbance) -> Result<Vec<Pair>> {
-    let mut options = Options {
+    let options = Options {
         spec: dump.spec()?,
         lenient: true,
         robust_buffer_access: true,
-        flush_denormals: 32,
-        level_of_detail,
+        step_limit: STEP_LIMIT,
+        device: disturbance.device(),
         ..Options::default()
     };
-    options.subgroup_size = disturbance.subgroup_size.unwrap_or(options.subgroup_size);
+
     let mut interpreter = Interpreter::new(module, &options)?;
     let (name, stage) = (dump.one("entry")?.text("name")?, dump.one("entry")?.text("stage")?);
     let model =

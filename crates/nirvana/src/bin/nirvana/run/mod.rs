@@ -10,7 +10,7 @@ pub use options::Args;
 
 use crate::files;
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use nirvana_interp::{Interpreter, Launch, Options, Slot};
+use nirvana_interp::{Device, Interpreter, Launch, Options, Slot};
 use nirvana_ir::spv::{decoration, execution_mode, execution_model};
 use nirvana_ir::{Module, Op, Type};
 use options::Assumption;
@@ -27,14 +27,15 @@ fn interpret(module: &Module, args: &Args) -> Result<String> {
     let entry = entry_point(module, args.entry.as_deref())?;
     let modes = module[module.entry_points[entry].function].modes.iter();
     let flushing = modes.filter(|mode| mode.mode == execution_mode::DenormFlushToZero);
+    let flush_denormals =
+        flushing.flat_map(|mode| &mode.literals).fold(0, |all, width| all | width);
     let options = Options {
         spec: specialization(module, args)?,
         robust_buffer_access: args.assume.contains(&Assumption::RobustBufferAccess),
         lenient: args.lenient,
         step_limit: args.steps,
         subgroup_size: args.subgroup_size,
-        flush_denormals: flushing.flat_map(|mode| &mode.literals).fold(0, |all, width| all | width),
-        ..Options::default()
+        device: Device { flush_denormals, ..Device::default() },
     };
     let mut interpreter = Interpreter::new(module, &options)?;
     let mut resources = resources::gather(&interpreter, entry, args)?;
