@@ -8,7 +8,7 @@ mod locations;
 mod returns;
 
 use super::graph::{Copier, branch_along, forward};
-use crate::{Context, Goal};
+use crate::{Context, Goal, Options, Output};
 pub use call_graph::CallGraph;
 use locations::InlinedAt;
 use nirvana_ir::analysis::{Cfg, Constructs};
@@ -43,7 +43,7 @@ pub fn inline(m: &mut Module, cx: &mut Context) -> bool {
         return false;
     }
     let graph = CallGraph::new(m);
-    let mut callees = choose(m, &graph, cx.options.goal);
+    let mut callees = choose(m, &graph, &cx.options);
     let chosen: Vec<Func> = graph.callers_first().filter(|&func| callees[func].inlines).collect();
     if chosen.is_empty() {
         return false;
@@ -87,23 +87,26 @@ pub fn inline(m: &mut Module, cx: &mut Context) -> bool {
     true
 }
 
-fn choose(m: &Module, graph: &CallGraph, goal: Goal) -> Table<Func, Callee> {
+fn choose(m: &Module, graph: &CallGraph, options: &Options) -> Table<Func, Callee> {
     let mut callees = Table::new(m.function_bound(), Callee::default());
     let roots = graph.roots(m);
+    // A back end for scalar hardware has no calls.
+    let is_forced = options.output == Output::Ir && options.target.scalar;
     for func in graph.callers_first().rev() {
         let inlined = graph.callees(func).iter().map(|&callee| callees[callee]);
         let nested: u64 = inlined.filter(|callee| callee.inlines).map(|callee| callee.size).sum();
         let (size, calls) = (graph.size(func) + nested, u64::from(graph.calls(func)));
         let added = calls - u64::from(calls > 0 && !roots[func]);
         // A kernel's functions go to a compiler that inlines well, and only grow here.
-        let worthwhile = if goal == Goal::Size || m.header.is_kernel() {
+        let worthwhile = if !is_forced && (options.goal == Goal::Size || m.header.is_kernel()) {
             let params = m.params(m[func].entry).len() as u64;
             added.saturating_mul(size.saturating_sub(1))
                 <= calls * (1 + params / 2) + (calls - added) * OVERHEAD
         } else {
             added == 0 || size <= MAX_SHARED_SIZE
         };
-        let allowed = m.is_defined(func) && m[func].control & function_control::DontInline == 0;
+        let allowed = m.is_defined(func)
+            && (is_forced || m[func].control & function_control::DontInline == 0);
         let inlines = calls > 0 && allowed && (worthwhile || passes_handles(m, func));
         callees[func] = Callee { inlines, size: size.min(u32::MAX.into()), ..Callee::default() };
     }

@@ -49,8 +49,11 @@ fn shared_place(m: &Module, cfg: &Cfg, inst: Value, block: Block) -> Option<Bloc
     let is_cheap = m.op(inst).is_pure()
         && cost(m, inst) <= 4
         && (m.ty(inst).is_numeric() || m.op(inst).is(Props::ADDRESS));
+    // Behind a decided branch, an operand can come from a block that does not dominate yet.
+    let is_ready = |&arg: &Value| m[arg].block().is_none() || cfg.dominates(m[arg].block(), fork);
+    let can_move = is_cheap && can_speculate(m, inst) && m.args(inst).iter().all(is_ready);
     let stays_in_loop = || m.loops().depth(fork) <= m.loops().depth(block);
-    (is_cheap && can_speculate(m, inst) && (!cfg.has_cycles() || stays_in_loop())).then_some(fork)
+    (can_move && (!cfg.has_cycles() || stays_in_loop())).then_some(fork)
 }
 
 impl Numbering {
