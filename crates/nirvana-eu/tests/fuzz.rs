@@ -78,7 +78,9 @@ fn survives_its_text(generation: Generation, code: &[u8], mut program: Program) 
     // An immediate overlays part of a compaction table's row, so several rows can do.
     let is_short_immediate = |i: &Instruction| {
         i.size() == 8
-            && (i.unused_bits != 0 || i.src.iter().any(|source| source.place.is_immediate()))
+            && (i.unused_bits != 0
+                || i.opcode.is_send()
+                || i.src.iter().any(|source| source.place.is_immediate()))
     };
     let same_bytes =
         code.strip_prefix(&again[..]).is_some_and(|rest| rest.iter().all(|&byte| byte == 0));

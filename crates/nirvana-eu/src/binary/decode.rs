@@ -148,6 +148,9 @@ impl Decoder {
             return Ok(Source::immediate(self.bits.take(field), ty));
         };
         let mut source = Source::scalar(place, register_type?);
+        if self.shape.opcode == Opcode::Wait {
+            return Ok(source);
+        }
         source.abs = self.bits.take_flag(&fields.abs);
         source.negate = self.bits.take_flag(&fields.negate);
         match self.shape.opcode {
@@ -155,7 +158,7 @@ impl Decoder {
                 source.region = Region::strided(1, source.ty, self.instruction.exec_size);
                 source.macro_register = self.macro_register(fields, slot)?;
             }
-            opcode if opcode.is_send() || opcode == Opcode::Wait => {}
+            opcode if opcode.is_send() => {}
             _ => {
                 source.region = self.region(fields).ok_or(reserved(slot, "region"))?;
                 if self.shape.align16 && source.region != Region::SCALAR {

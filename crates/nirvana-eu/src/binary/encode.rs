@@ -193,11 +193,14 @@ impl Encoder<'_> {
             }
             return self.bits.put(field, value, slot.cannot("an immediate this large"));
         }
+        if self.shape.opcode == Opcode::Wait {
+            return Ok(());
+        }
         self.bits.put(&fields.abs, source.abs, slot.cannot("a modifier"))?;
         self.bits.put(&fields.negate, source.negate, slot.cannot("a modifier"))?;
         match self.shape.opcode {
             opcode if opcode.is_macro() => self.macro_register(fields, slot, source.macro_register),
-            Opcode::Wait => Ok(()),
+
             opcode if opcode.is_send() => Ok(()),
             _ => self.region(fields, slot, source),
         }

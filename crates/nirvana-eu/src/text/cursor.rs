@@ -77,15 +77,23 @@ impl<'a> Cursor<'a> {
 
     /// The next byte, or 0 at the end.
     pub fn peek(&self) -> u8 {
-        self.rest().first().copied().unwrap_or(0)
+        self.text.as_bytes().get(self.position).copied().unwrap_or(0)
     }
 
     /// Passes over spaces, and over comments that are closed, but not over the end of a line.
     #[inline]
     pub fn skip_blanks(&mut self) {
+        // Most calls find nothing to skip, and listings are a third spaces.
+        if matches!(self.peek(), b' ' | b'\t' | b'/' | 0xc2) {
+            self.skip_some_blanks();
+        }
+    }
+
+    fn skip_some_blanks(&mut self) {
         loop {
+            self.position += self.rest().iter().take_while(|&&byte| byte == b' ').count();
             match self.rest() {
-                [b' ' | b'\t', ..] => self.position += 1,
+                [b'\t', ..] => self.position += 1,
                 // A no-break space, as left by copying from a document.
                 [0xc2, 0xa0, ..] => self.position += 2,
                 [b'/', b'*', ..] => match self.text[self.position + 2..].find("*/") {
@@ -150,9 +158,15 @@ impl<'a> Cursor<'a> {
     pub fn small(&mut self, what: &str, limit: u8) -> Parsed<u8> {
         self.skip_blanks();
         let start = self.position;
-        let number = self.take_while(|byte| byte.is_ascii_digit()).parse().ok();
-        let error = || self.error_at(start, format!("expected {what} from 0 to {limit}"));
-        number.filter(|&number| number <= limit).ok_or_else(error)
+        let mut number = 0u32;
+        while self.peek().is_ascii_digit() {
+            number = (number * 10 + u32::from(self.peek() - b'0')).min(1000);
+            self.position += 1;
+        }
+        if self.position == start || number > limit.into() {
+            return Err(self.error_at(start, format!("expected {what} from 0 to {limit}")));
+        }
+        Ok(number as u8)
     }
 
     /// A decimal, hexadecimal or binary number, perhaps negated.

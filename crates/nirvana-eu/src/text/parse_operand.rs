@@ -31,8 +31,9 @@ impl<'a> Operands<'_, 'a> {
             Format::Sync => self.sync(),
             Format::Wait => {
                 self.begin(Slot::Source0);
-                self.plain_register(4)
-                    .map(|(place, ty)| self.instruction.src[0] = Source::scalar(place, ty))
+                let (named, ty) = self.untyped_register()?;
+                self.instruction.src[0] = Source::scalar(self.place(&named, ty.size())?, ty);
+                Ok(())
             }
             Format::Unary | Format::Binary | Format::Ternary => {
                 self.destination()?;
@@ -235,23 +236,28 @@ impl<'a> Operands<'_, 'a> {
     }
 
     /// A register whose region, if written, means nothing, and whose type is optional.
-    fn plain_register(&mut self, element: u32) -> Parsed<(Place, Type)> {
+    fn untyped_register(&mut self) -> Parsed<(Named, Type)> {
         let named = self.register()?;
         self.strides()?;
-        let ty =
-            if self.cursor.peek() == b':' { immediate::parse_type(self.cursor)? } else { Type::UD };
-        Ok((self.place(&named, element)?, ty))
+        let typed = self.cursor.peek() == b':';
+        Ok((named, if typed { immediate::parse_type(self.cursor)? } else { Type::UD }))
+    }
+
+    /// The same, with subregisters that count dwords.
+    fn plain_register(&mut self) -> Parsed<(Place, Type)> {
+        let (named, ty) = self.untyped_register()?;
+        Ok((self.place(&named, 4)?, ty))
     }
 
     fn send(&mut self) -> Parsed<()> {
         let split = self.instruction.opcode.is_split_send(self.generation);
         self.begin(Slot::Destination);
-        let (place, ty) = self.plain_register(4)?;
+        let (place, ty) = self.plain_register()?;
         self.instruction.dst =
             Destination::new(place, if self.generation < Gen12 { ty } else { Type::UD });
         for index in 0..1 + usize::from(split) {
             self.begin(Slot::source(index));
-            let (place, ty) = self.plain_register(4)?;
+            let (place, ty) = self.plain_register()?;
             self.instruction.src[index] = Source::scalar(place, if split { Type::UD } else { ty });
         }
         let mut extended = self.descriptor()?;
@@ -279,11 +285,11 @@ impl<'a> Operands<'_, 'a> {
         let opcode = self.instruction.opcode;
         if opcode.has_destination() {
             self.begin(Slot::Destination);
-            self.instruction.dst.place = self.plain_register(4)?.0;
+            self.instruction.dst.place = self.plain_register()?.0;
         }
         self.begin(Slot::Source0);
         if opcode == Opcode::Ret || opcode.may_branch_by_register() && self.register_follows() {
-            return self.plain_register(4).map(|(place, _)| self.instruction.src[0].place = place);
+            return self.plain_register().map(|(place, _)| self.instruction.src[0].place = place);
         }
         for index in 0..opcode.target_count() {
             self.cursor.skip_blanks();

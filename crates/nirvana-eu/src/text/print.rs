@@ -141,7 +141,12 @@ impl Line<'_> {
         }
         match element.map(|size| size as u8) {
             Some(size) if offset % size != 0 => self.number("+", offset),
-            Some(size) if offset != 0 || !bare => self.number(".", offset / size),
+            // In a branch, a name alone would be a label.
+            Some(size)
+                if offset != 0 || !bare || self.instruction.opcode.format() == Format::Branch =>
+            {
+                self.number(".", offset / size)
+            }
             _ => {}
         }
     }
