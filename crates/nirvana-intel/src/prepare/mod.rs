@@ -65,6 +65,7 @@ pub fn prepare(mut module: Module, options: &Options) -> Result<Prepared, Error>
         m.entry_points.iter().map(|entry| workgroup_size(m, entry.function)).collect();
     let size_of = if m.header.is_kernel() { Size::opencl } else { Size::natural };
     data::copy_value_parameters(m);
+    allow_inlining(m);
     optimize(m, cx)?;
 
     let initialized = data::store_initializers(m);
@@ -80,6 +81,16 @@ pub fn prepare(mut module: Module, options: &Options) -> Result<Prepared, Error>
 
     let (divergence, uses) = (Divergence::new(m, Scope::Subgroup), count_uses(m));
     Ok(Prepared { module, offsets, divergence, constant_data, workgroup_sizes, uses })
+}
+
+/// There are no calls in the machine code, and nothing links with it afterwards.
+fn allow_inlining(m: &mut Module) {
+    for function in m.functions().to_vec() {
+        if m.is_defined(function) {
+            (m[function].control, m[function].notes) = Default::default();
+        }
+    }
+    opt::remove_dead_functions(m);
 }
 
 fn tidy(m: &mut Module, cx: &mut Context) -> Result<(), Error> {

@@ -123,7 +123,7 @@ impl Selector<'_> {
             CopyBytes => return self.copy_bytes(inst),
             ControlBarrier | MemoryBarrier => return self.barrier(inst),
             Select => self.select(inst)?,
-            Call => return unsupported(inst, "calls to functions that the module does not define"),
+            Call => return unsupported(inst, "a call that could not be inlined"),
             Generic => return unsupported(inst, self.generic_name(inst)),
             _ if op.is(Props::ATOMIC) => self.atomic(inst)?,
             _ if op.is(Props::DESCRIPTOR) || matches!(op, SampledImage | Image) => {
