@@ -114,6 +114,13 @@ fn compaction_takes_only_what_fits_and_moves_the_targets() {
 }
 
 #[test]
+fn gen12_has_no_compacted_math() {
+    let source = "math.inv (8|M0) r4.0<1>:f r6.0<8;8,1>:f {Compacted}";
+    assert_eq!(text::assemble(Gen9, source).unwrap().len(), 8);
+    assert!(text::assemble(Gen12, source).is_err());
+}
+
+#[test]
 fn a_label_that_is_never_placed_is_an_error() {
     let mut program = Program::default();
     let nowhere = program.new_label();

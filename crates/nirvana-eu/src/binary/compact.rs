@@ -9,7 +9,9 @@ use crate::isa::{Format, Opcode, Type};
 /// `None` if the operation has no such form on this generation.
 fn form(generation: Generation, bits: u128) -> Option<&'static Form> {
     let opcode = Opcode::from_code(generation, layout::OPCODE.get(bits) as u8)?;
-    let never = opcode == Opcode::Illegal || opcode.is_split_send(generation);
+    let never = opcode == Opcode::Illegal
+        || opcode.is_split_send(generation)
+        || opcode.is_math() && generation == Gen12;
     (!never).then(|| compact_tables::form(generation, opcode.format() == Format::Ternary))?
 }
 
