@@ -28,8 +28,11 @@ fn stored_text_keeps_its_meaning() {
 
 #[test]
 fn line_ends_and_a_byte_order_mark_change_nothing() {
-    let untidy = format!("\u{feff}\n; note\n{}", VERSION_1.replace('\n', " \r\n\r\n"));
-    assert_eq!(printed(&untidy), printed(VERSION_1));
+    for end in [" \r\n\r\n", "\r"] {
+        let untidy = format!("\u{feff}\n; note\n{VERSION_1}").replace('\n', end);
+        assert_eq!(printed(&untidy), printed(VERSION_1));
+    }
+    assert!(refusal("nirvana 1\r\n\rwhat").starts_with("line 3, column 1"));
 }
 
 #[test]

@@ -13,6 +13,10 @@ fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || b"_.+-".contains(&byte)
 }
 
+fn ends_line(byte: u8) -> bool {
+    matches!(byte, b'\n' | b'\r')
+}
+
 pub fn is_word(text: &str) -> bool {
     text != "->" && text.bytes().next().is_some_and(is_word_byte)
 }
@@ -30,15 +34,20 @@ pub fn tokens(source: &str) -> Result<Vec<Token<'_>>, ParseError> {
         let offset = at;
         at += 1;
         match byte {
-            b' ' | b'\t' | b'\r' => continue,
+            b' ' | b'\t' => continue,
             b';' => {
-                at = run(at, |byte| byte != b'\n');
+                at = run(at, |byte| !ends_line(byte));
                 continue;
             }
-            b'\n' if open > 0 || tokens.last().is_none_or(|last| last.text == "\n") => continue,
+            _ if ends_line(byte) => {
+                if open == 0 && tokens.last().is_some_and(|last| last.text != "\n") {
+                    tokens.push(Token { text: "\n", offset });
+                }
+                continue;
+            }
             b'(' | b'[' => open += 1,
             b')' | b']' => open = open.saturating_sub(1),
-            b'\n' | b'{' | b'}' | b'<' | b'>' | b',' | b':' | b'=' | b'|' | b'#' => {}
+            b'{' | b'}' | b'<' | b'>' | b',' | b':' | b'=' | b'|' | b'#' => {}
             b'-' if bytes.get(at) == Some(&b'>') => at += 1,
             b'"' => {
                 let unclosed = || ParseError::at(source, offset, "the string has no closing quote");
@@ -61,8 +70,8 @@ fn string_end(bytes: &[u8], mut at: usize) -> Option<usize> {
     loop {
         match bytes.get(at)? {
             b'"' => return Some(at + 1),
-            b'\n' => return None,
-            b'\\' if bytes.get(at + 1) != Some(&b'\n') => at += 2,
+            &byte if ends_line(byte) => return None,
+            b'\\' if !ends_line(*bytes.get(at + 1)?) => at += 2,
             _ => at += 1,
         }
     }

@@ -35,7 +35,7 @@ pub struct ParseError {
 
 impl ParseError {
     fn at(source: &str, offset: usize, message: impl Into<String>) -> Self {
-        let before = &source[..offset];
+        let before = source[..offset].replace("\r\n", "\n").replace('\r', "\n");
         let line = before.rsplit('\n').next().unwrap_or_default();
         Self {
             line: before.matches('\n').count() + 1,
