@@ -140,6 +140,35 @@ impl Generator {
         Some(())
     }
 
+    /// A value whose only use is in a branch, into which it may or may not be free to sink.
+    pub fn late_use(&mut self, ty: Type) -> Option<()> {
+        let (condition, known) = (self.value(Type::BOOL), self.values.len());
+        let value = match self.rng.u32(..3) {
+            0 => self.bare_derivative().or_else(|| self.subgroup_integer(Type::U32))?,
+            1 => self.place(ty, true).map(|pointer| self.build().load(pointer))?,
+            _ => self.value(ty),
+        };
+        self.values.truncate(known);
+        if self.rng.bool() {
+            self.assignment(ty);
+        }
+        self.when(condition, |g| g.observe(value));
+        Some(())
+    }
+
+    /// A return from the middle of a loop, as a search has.
+    pub fn found(&mut self) {
+        if self.has(Features::EXITS)
+            && self.exits.may_leave
+            && !self.is_in_main()
+            && self.rng.bool()
+        {
+            let condition = self.value(Type::BOOL);
+            self.when(condition, Self::leave);
+            (self.has_left, self.is_uniform) = (true, false);
+        }
+    }
+
     /// A break, continue, return or discard, if the one drawn is allowed here.
     fn exit(&mut self) {
         let Exits { break_to, continue_to, may_leave, may_kill } = self.exits;

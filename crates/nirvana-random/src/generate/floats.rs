@@ -204,6 +204,10 @@ impl Generator {
         Some(Float { value: self.apply(op, &[x.value]), whole: x.whole + 2, ..x })
     }
 
+    pub fn bare_derivative(&mut self) -> Option<Value> {
+        self.deeper(|g| g.derivative(Type::F32)).map(|x| x.value)
+    }
+
     pub fn float_comparison(&mut self, ty: Type) -> Option<Value> {
         use Op::*;
         let of = self.type_like(ty, Type::is_float)?;

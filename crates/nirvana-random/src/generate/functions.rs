@@ -80,6 +80,9 @@ impl Generator {
         let needs_uniform_flow =
             self.features.intersects(Features::SHARED | Features::DERIVATIVES) && self.one_in(3);
         self.is_uniform = needs_uniform_flow;
+        if self.one_in(3) {
+            self.counted_loop(Type::U32);
+        }
         self.statements(6);
         if self.block.is_some() {
             self.leave();
@@ -170,6 +173,9 @@ impl Generator {
         }
         while self.block.is_some() && self.budget > 0 {
             self.statements(8);
+            if self.block.is_some() {
+                self.call_any(Type::VOID);
+            }
         }
         if self.block.is_some() {
             self.leave();

@@ -24,7 +24,7 @@ pub struct Interface {
     pub table: Value,
     /// Words for all invocations to update atomically.
     pub counters: Value,
-    /// One word of shared memory for each invocation.
+    /// One word of shared memory for each invocation, and one to spare.
     pub tile: Value,
     pub images: Option<Images>,
     pub spec_constants: Vec<Value>,
@@ -54,7 +54,7 @@ impl Generator {
             self.writable_buffers();
         }
         if self.has(F::SHARED) {
-            let tile = self.module.array_type(Type::U32, self.interface.invocations);
+            let tile = self.module.array_type(Type::U32, self.interface.invocations + 1);
             self.interface.tile = self.module.add_global(class::Workgroup, tile, None);
             let ty = self.any_type();
             let shares = self.module.array_type(ty, self.interface.invocations);

@@ -87,6 +87,23 @@ impl Generator {
         self.build().emit(Op::ControlBarrier, Type::VOID, &args, 0);
     }
 
+    /// Each invocation's word is overwritten by its neighbour, which only the barriers tell.
+    pub fn relay(&mut self, _: Type) -> Option<()> {
+        let (tile, words) = (self.interface.tile.some()?, [(); 2].map(|()| self.leaf(Type::U32)));
+        provided(self.is_uniform)?;
+        let id = self.invocation();
+        let indices = [id, self.with(Op::IAdd, id, 1)];
+        let pointers = indices.map(|index| self.build().chain(tile, &[index]));
+        for (pointer, word) in pointers.into_iter().zip(words) {
+            self.build().store(pointer, word);
+            self.barrier(memory_semantics::WorkgroupMemory);
+        }
+        let word = self.build().load(pointers[0]);
+        self.observe(word);
+        self.barrier(memory_semantics::WorkgroupMemory);
+        Some(())
+    }
+
     /// Each invocation writes a word of shared memory or of a buffer, and after a barrier reads any.
     pub fn exchange(&mut self, _: Type) -> Option<()> {
         let (tile, count) = (self.interface.tile.some()?, self.interface.invocations);

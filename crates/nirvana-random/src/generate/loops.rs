@@ -154,6 +154,7 @@ impl Generator {
         self.enter(body);
         self.repeated(exits, is_uniform, |g| {
             g.roots.push(root);
+            g.found();
             g.body(4, 16);
         });
         self.jump(latch, &[]);

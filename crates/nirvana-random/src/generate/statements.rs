@@ -17,6 +17,7 @@ const SIMPLE: &[Form<()>] = &[
     (5, Generator::reference),
     (3, Generator::byte_copy),
     (4, Generator::exchange),
+    (3, Generator::relay),
     (6, Generator::call_any),
     (10, |g, ty| {
         let value = g.value(ty);
@@ -30,6 +31,7 @@ const COMPOUND: &[Form<()>] = &[
     (8, Generator::small_if),
     (8, Generator::conditional_exit),
     (3, Generator::late_declaration),
+    (6, Generator::late_use),
     (5, Generator::switch),
     (2, Generator::once),
     (12, Generator::counted_loop),
