@@ -27,6 +27,14 @@ pub fn fold_instruction(module: &mut Module, inst: Value, floats: &FloatMode) ->
     compute(module, module.op(inst), module.ty(inst), &args, floats)
 }
 
+/// The side of a select whose other side is `undef`, and so may be taken to equal it.
+#[inline]
+pub fn only_defined_side(module: &Module, select: Value) -> Option<Value> {
+    let [_, yes, no] = module.first_args(select);
+    let is_undef = |side| module.op(side) == Op::Undef;
+    if is_undef(no) { Some(yes) } else { is_undef(yes).then_some(no) }
+}
+
 fn compute(
     module: &mut Module,
     op: Op,

@@ -29,7 +29,7 @@ pub use fold::fold;
 use crate::Context;
 pub(crate) use float_mode::FloatMode;
 use instance::Instance;
-use nirvana_ir::{Builder, Flags, Module, Table, Value};
+use nirvana_ir::{Builder, Flags, Module, Op, Table, Value};
 use nirvana_rules::Needs;
 use nirvana_rules::table::Group;
 use observed::Observed;
@@ -67,6 +67,14 @@ impl Algebra {
         {
             cx.count("fold");
             return Some(constant);
+        }
+        if b.op(inst) == Op::Select
+            && let Some(side) = fold::only_defined_side(b, inst)
+        {
+            let flags = b[inst].flags;
+            keep_non_uniform(b, side, flags);
+            cx.count("select_undef");
+            return Some(side);
         }
         if keys.involve_bitcast(b.op(inst))
             && let Some(new) = bitcasts::simplify(b, inst, uses, cx)
