@@ -2,11 +2,14 @@
 
 use anyhow::{Result, ensure};
 use nirvana_ir::{Modes, verify};
-use nirvana_passes::lower::{Size, explicit_layout};
+use nirvana_passes::lower::{Size, explicit_layout, for_target};
 use nirvana_passes::target::Int64Classes;
+use nirvana_passes::{Context, Options, Output, Target};
 use nirvana_random::{Behaviour, Features, Recipe, Trial, generate};
 
-const PROGRAMS: u64 = 400;
+/// For each setting, how many programs it should change, and how many are tried for each of those.
+const PROGRAMS: u64 = 100;
+const TRIES: u64 = 50;
 const LOWER: &str = "lower-for-target";
 
 /// Each setting's line of a target description, and the programs that it suits.
@@ -19,21 +22,29 @@ fn settings() -> Vec<(String, Features)> {
     let exact = classes.chain(others.map(String::from)).map(|line| (line, Features::all()));
     let rounds_anew = Features::all() - Features::ROUNDING;
     let targets = ["skl", "tgl", "mali"].map(|name| (format!("base = '{name}'"), rounds_anew));
+    // A pointer into a buffer with narrow members is refused.
+    let removable = rounds_anew - Features::KERNEL - Features::POINTERS;
     let removals = ["all", "int64", "int16", "int8", "float16", "int16-arithmetic"]
-        .map(|name| (format!("lower.features = ['{name}']"), rounds_anew - Features::KERNEL));
+        .map(|name| (format!("lower.features = ['{name}']"), removable));
     exact.chain(targets).chain(removals).collect()
 }
 
-/// Returns whether the lowering changed the program.
+/// Returns whether the lowering changes the program; only then is it interpreted.
 fn try_setting(line: &str, features: Features, seed: u64) -> Result<bool> {
+    let (module, target) =
+        (generate(seed, features), Target::from_toml(&format!("version = 1\n{line}"))?);
+    let mut cx = Context::new(Options { target, output: Output::Ir, ..Options::default() });
+    if !for_target(&mut module.clone(), &mut cx)? {
+        return Ok(false);
+    }
     let steps: &[&str] = if seed.is_multiple_of(2) { &[LOWER] } else { &["O", LOWER, "O"] };
     let recipe = Recipe {
         steps: steps.iter().map(|&step| step.into()).collect(),
         options: vec!["emit-ir".into(), "exact-float".into()],
         target: vec![line.to_owned()],
     };
-    let trial = Trial { module: generate(seed, features), recipe };
-    Ok(trial.run(&|_| Ok(()))?.0.contains_key(LOWER))
+    Trial { module, recipe }.run(&|_| Ok(()))?;
+    Ok(true)
 }
 
 fn try_layout(seed: u64) -> Result<bool> {
@@ -49,15 +60,18 @@ pub fn check(every: usize) -> Result<()> {
     let (mut failures, mut first_seed) = (0, 0);
     let mut run = |name: &str, trial: &dyn Fn(u64) -> Result<bool>| {
         let (count, mut changed) = (PROGRAMS.div_ceil(every as u64), 0);
-        for seed in first_seed..first_seed + count {
-            changed += u32::from(trial(seed).unwrap_or_else(|error| {
+        for seed in first_seed..first_seed + count * TRIES {
+            if changed == count {
+                break;
+            }
+            changed += u64::from(trial(seed).unwrap_or_else(|error| {
                 println!("FAILED {name}, seed {seed}: {error:#}");
                 failures += 1;
                 false
             }));
         }
-        first_seed += PROGRAMS;
-        println!("{name}: changed {changed} of {count} programs");
+        first_seed += PROGRAMS * TRIES;
+        println!("{name}: {changed} changed programs do the same");
     };
     for (line, features) in settings() {
         run(&line, &|seed| try_setting(&line, features, seed));

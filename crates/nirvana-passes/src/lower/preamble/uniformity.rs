@@ -2,8 +2,8 @@
 
 use crate::opt::facts::can_speculate;
 use nirvana_ir::analysis::Cfg;
-use nirvana_ir::spv::execution_model;
-use nirvana_ir::{Block, Flags, Func, Modes, Module, Op, Props, Table, Value};
+use nirvana_ir::spv::{execution_model, op};
+use nirvana_ir::{Block, Flags, Func, Generic, Modes, Module, Op, Props, Table, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -80,7 +80,7 @@ impl Uniformity {
             let mut guard = rejoined[block].or_else(|| either(self));
             for inst in module.insts(block) {
                 self.add_instruction(module, inst, guard);
-                guard = guard.filter(|_| !may_stop(module.op(inst)));
+                guard = guard.filter(|_| !may_stop(module, inst));
             }
             let merge = module[block].merge().block();
             if cfg.is_reachable(merge) && reach[block] <= cfg.position(merge) {
@@ -136,8 +136,14 @@ impl Uniformity {
 }
 
 /// Whether some invocations may not get past an instruction, or only as helpers.
-fn may_stop(op: Op) -> bool {
-    op.is(Props::KILLS | Props::DEMOTES | Props::OPAQUE)
+fn may_stop(module: &Module, inst: Value) -> bool {
+    match module.op(inst) {
+        Op::Call => true,
+        Op::Generic => {
+            u32::from(Generic::from_imm(module[inst].imm).opcode) == op::ReportIntersectionKHR
+        }
+        op => op.is(Props::KILLS | Props::DEMOTES),
+    }
 }
 
 /// For each header, the greatest position that control can jump to from inside its construct.
@@ -145,9 +151,8 @@ fn may_stop(op: Op) -> bool {
 fn farthest_exits(module: &Module, cfg: &Cfg, func: Func) -> Table<Block, usize> {
     let (constructs, mut reach) = (module.constructs(), Table::new(module.block_bound(), 0));
     for &block in cfg.blocks_of(func).iter().rev() {
-        let stops = module
-            .insts(block)
-            .any(|inst| may_stop(module.op(inst)) || module.op(inst) == Op::Return);
+        let stops =
+            module.insts(block).any(|inst| may_stop(module, inst) || module.op(inst) == Op::Return);
         let jumps = module.edges(block).iter().map(|edge| cfg.position(edge.target));
         reach[block] = jumps.fold(if stops { usize::MAX } else { reach[block] }, usize::max);
         if let Some(header) = constructs.around(block).header.some() {
