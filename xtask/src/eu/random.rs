@@ -29,8 +29,8 @@ pub fn run(count: usize, seed: u64) -> Result<()> {
                 .filter(|rule| rule.severity == Severity::Error)
                 .map(|rule| rule.code)
                 .collect();
-            // After E4 or T9 the two have different ideas of the operands, and other rules follow.
-            let premise = ours.iter().find(|&&code| matches!(code, "E4" | "T9"));
+            // After these the two have different ideas of the operands, and other rules follow.
+            let premise = ours.iter().find(|&&code| matches!(code, "E4" | "T9" | "S8"));
             let shared = ours
                 .iter()
                 .find(|code| premise.is_none() && !beyond_mesa(generation, instruction, code));
