@@ -5,7 +5,7 @@ import { load } from "./index.js";
 
 const shader = readFileSync(new URL("../../nirvana/shaders/lit.frag.spv", import.meta.url));
 const nirvana = await load();
-const specIds = (spirv) => nirvana.reflect(spirv).spec_constants.map(({ id }) => id);
+const specIds = (spirv) => nirvana.reflect(spirv).spec_constants.map(({ id }) => id).sort();
 
 test("optimising shrinks a module, whichever way its bytes are held", () => {
   const optimised = nirvana.optimize(shader);

@@ -2,9 +2,12 @@
 // Node has no clock of a thread's CPU time, so this takes the least wall time.
 
 import { readFileSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
 import { load, NirvanaError } from "./index.js";
 
-const WARM_UP_ROUNDS = 10;
+// Optimised code from the first call, rather than whenever a background thread has made it.
+setFlagsFromString("--no-liftoff");
+const WARM_UP_ROUNDS = 2;
 const [rounds, ...flags] = process.argv.slice(2);
 const modules = readFileSync(0, "utf8").split("\n").filter(Boolean).map((path) => readFileSync(path));
 const nirvana = await load();
