@@ -19,7 +19,8 @@ pub fn load(bytes: &[u8]) -> Result<Module, Error> {
     Input::from_bytes(bytes)?.load()
 }
 
-/// Text in UTF-8, or in the UTF-16 that its byte order mark names, without that mark.
+/// Text in UTF-8, or in the UTF-16 that its byte order mark names, without that mark. Lines that
+/// all end in CR alone come to end in LF.
 pub fn decode_text(bytes: &[u8]) -> Option<Cow<'_, str>> {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
@@ -28,8 +29,12 @@ pub fn decode_text(bytes: &[u8]) -> Option<Cow<'_, str>> {
     let text = match bytes {
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
         [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => {
+            str::from_utf8(rest).map_or_else(|_| String::from_utf8_lossy(rest), Cow::Borrowed)
+        }
     };
+    let is_cr_only = text.contains('\r') && !text.contains('\n');
+    let text = if is_cr_only { text.replace('\r', "\n").into() } else { text };
     (!text.contains('\0')).then_some(text)
 }
 

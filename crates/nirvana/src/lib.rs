@@ -12,6 +12,7 @@
 //! | optimise many modules, or choose how | [`Optimizer`] and [`Options`] |
 //! | take `spirv-opt`'s flags | [`Options::from_flags`] |
 //! | specialise at run time | [`Prepared`] |
+//! | optimise the stages of a pipeline together | [`link::stages`] |
 //! | list a module's interface and resources | [`load`] and [`reflect()`] |
 //! | write a pass or a back end | [`ir`], [`passes`] and [`Step::Pass`] |
 //!
@@ -39,7 +40,7 @@ pub use json::to_json;
 pub use nirvana_ir as ir;
 pub use nirvana_passes as passes;
 pub use nirvana_passes::edit::SpecValue;
-pub use nirvana_passes::{Goal, Output, Pass, Target, reflect, reflect::reflect};
+pub use nirvana_passes::{Goal, Output, Pass, Target, link, reflect, reflect::reflect};
 pub use nirvana_spirv as spirv;
 pub use optimizer::{Code, Compiled, Optimizer, Preamble};
 pub use options::{Options, PreambleOptions, Step, Validation};

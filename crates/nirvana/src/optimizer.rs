@@ -233,7 +233,10 @@ impl Optimizer {
             }
         }
         context.options.goal = options.goal().unwrap_or_default();
-        let implies_optimising = !options.specialization.is_empty() || options.preamble.is_some();
+        // Removing a type needs calls inlined and locals promoted.
+        let implies_optimising = !options.specialization.is_empty()
+            || options.preamble.is_some()
+            || !options.target.remove.is_empty();
         if implies_optimising && options.goal().is_none() {
             passes::optimize(module, context)?;
         }

@@ -196,6 +196,7 @@ fn a_flag_file_is_spliced_in_however_it_was_saved() {
     let windows = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
     for bytes in [
         clean.into(),
+        clean.replace('\n', "\r").into(),
         windows.clone().into_bytes(),
         windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
     ] {

@@ -75,3 +75,11 @@ fn variants_come_from_many_threads() {
     );
     assert_eq!(prepared.variant(&[(1, true.into())]).unwrap_err().kind, ErrorKind::Refused);
 }
+
+#[test]
+fn linking_removes_an_output_that_the_next_stage_never_reads() {
+    let mut modules = [LIT_VERTEX, LIT].map(|bytes| nirvana::load(bytes).unwrap());
+    nirvana::link::stages(&mut modules, &mut Default::default()).unwrap();
+    let outputs = nirvana::reflect(&modules[0]).outputs;
+    assert_eq!(outputs.iter().filter_map(|output| output.location).collect::<Vec<_>>(), [0, 1, 2]);
+}

@@ -27,7 +27,6 @@ Examples:
 /// A fast SPIR-V optimiser and shader compiler.
 #[derive(Parser)]
 #[command(name = "nirvana", version, after_help = EXAMPLES)]
-#[allow(clippy::large_enum_variant)]
 enum Command {
     /// Optimise SPIR-V, with the flags of spirv-opt
     Opt,
