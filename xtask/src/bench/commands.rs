@@ -46,7 +46,7 @@ impl Bench {
 }
 
 pub fn one_process_a_file(bench: &Bench) -> Result<Vec<Table>> {
-    let ours = bench.time_each(&bench.tools.nirvana()?, &bench.opt(), true, bench.args.rounds);
+    let ours = bench.time_each(&bench.tools.nirvana(), &bench.opt(), true, bench.args.rounds);
     let rows = bench.corpus.rows(&ours, bench.peer_processes(), [None, Some(10.0)]);
     Ok(vec![
         Table::new("One process a file", BESIDE_PEER, Ratio::SpeedUp, rows)
@@ -61,7 +61,7 @@ pub fn batch(bench: &Bench) -> Result<Vec<Table>> {
     for (index, (file, _)) in timed.filter(|(_, time)| time.is_some()).enumerate() {
         std::fs::copy(file, input.join(format!("{index}.spv")))?;
     }
-    let nirvana = bench.tools.nirvana()?;
+    let nirvana = bench.tools.nirvana();
     let (mut cpu, mut walls) = (f64::MAX, [f64::MAX; 2]);
     for round in 0..bench.args.rounds {
         for (jobs, wall) in ["2", "1"].into_iter().zip(&mut walls) {
@@ -92,7 +92,7 @@ pub fn batch(bench: &Bench) -> Result<Vec<Table>> {
 
 /// The commands that `spirv-opt` has no match for.
 pub fn other_commands(bench: &Bench) -> Result<Table> {
-    let nirvana = bench.tools.nirvana()?;
+    let nirvana = bench.tools.nirvana();
     let preamble = bench.scratch.path().join("preamble.spv");
     let time = |arguments: &[&str]| {
         bench.time_each(&nirvana, arguments, arguments[0] == "opt", bench.args.rounds)

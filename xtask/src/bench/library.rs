@@ -3,7 +3,7 @@
 use super::Bench;
 use super::inputs::stress;
 use super::report::{BESIDE_PEER, Ratio, Row, Table, Unit};
-use super::tools::peer_library;
+use super::tools::{peer_library, wasm_timer};
 use crate::process::output;
 use anyhow::{Context, Result, ensure};
 use std::ffi::OsStr;
@@ -48,12 +48,7 @@ impl Bench {
         flags: &[&str],
         files: &[PathBuf],
     ) -> Result<Timings> {
-        self.run_timer(
-            Command::new(self.tools.timer()?).arg(engine),
-            self.args.rounds,
-            flags,
-            files,
-        )
+        self.run_timer(Command::new(self.tools.timer()).arg(engine), self.args.rounds, flags, files)
     }
 
     /// Times the corpus with the validator off.
@@ -153,12 +148,12 @@ fn beside_rust(
 }
 
 pub fn through_c(bench: &Bench) -> Result<Vec<Table>> {
-    let library = bench.tools.c_library()?;
+    let library = bench.tools.c_library();
     beside_rust(bench, "C", 1.1, || bench.time_unchecked(&library, &bench.flags()))
 }
 
 pub fn through_wasm(bench: &Bench) -> Result<Vec<Table>> {
-    let (script, flags) = (bench.tools.wasm_timer()?, [bench.flags(), vec![UNCHECKED]].concat());
+    let (script, flags) = (wasm_timer()?, [bench.flags(), vec![UNCHECKED]].concat());
     beside_rust(bench, "WebAssembly", 3.0, || {
         bench.run_timer(
             Command::new("node").arg(&script),

@@ -36,9 +36,9 @@ pub struct Args {
     /// For growth and memory: only these shapes of make-stress
     #[arg(long, value_delimiter = ',')]
     shapes: Vec<String>,
-    /// Build with this Cargo profile; only release gives figures to quote
-    #[arg(long, default_value = "release")]
-    profile: String,
+    /// Take the command, the C library and the timer from this folder, and skip their release build
+    #[arg(long, value_name = "DIR")]
+    built: Option<PathBuf>,
     /// Draw the speed-ups of the library, process, batch and variant parts as SVG
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
@@ -88,7 +88,7 @@ pub fn run(args: Args) -> Result<()> {
     let parts = if args.all { Part::value_variants().to_vec() } else { args.parts.clone() };
     let corpus = Corpus::find(&args.folder, args.sample)?;
     println!("{} files, {} instructions", corpus.files.len(), corpus.instructions());
-    let tools = Tools::new(&args.profile);
+    let tools = Tools::build(args.built.as_deref())?;
     let bench = Bench {
         args,
         corpus,

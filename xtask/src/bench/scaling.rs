@@ -49,10 +49,10 @@ impl Bench {
         command
     }
 
-    fn ours_on(&self, input: &Path) -> Result<Command> {
-        let mut command = Command::new(self.tools.nirvana()?);
+    fn ours_on(&self, input: &Path) -> Command {
+        let mut command = Command::new(self.tools.nirvana());
         command.arg("opt");
-        Ok(self.add_job(command, input))
+        self.add_job(command, input)
     }
 
     fn count_instructions(&self, command: &Command) -> Result<f64> {
@@ -71,8 +71,8 @@ pub fn growth(bench: &Bench) -> Result<Vec<Table>> {
     for (shape, size) in bench.chosen(SHAPES) {
         for debug in [false, true] {
             let case = format!("{shape} {size}{}", if debug { " --debug" } else { "" });
-            let mut large = bench.ours_on(&stress(shape, size, debug)?)?;
-            let mut small = bench.ours_on(&stress(shape, size / 10, debug)?)?;
+            let mut large = bench.ours_on(&stress(shape, size, debug)?);
+            let mut small = bench.ours_on(&stress(shape, size / 10, debug)?);
             let usages =
                 [best_of(bench.args.rounds, &mut large)?, best_of(bench.args.rounds, &mut small)?];
             times.push(if usages[1].cpu >= MEASURABLE {
@@ -104,7 +104,7 @@ pub fn peak_memory(bench: &Bench) -> Result<Vec<Table>> {
         let file = file?;
         let size = file.metadata()?.len();
         if size > 1_000_000 {
-            let ours = best_of(1, &mut bench.ours_on(&file)?)?;
+            let ours = best_of(1, &mut bench.ours_on(&file))?;
             let peer = best_of(1, &mut bench.add_job(Command::new(peer_command()), &file))?;
             let case = file.file_stem().unwrap_or_default().to_string_lossy();
             let note = format!(

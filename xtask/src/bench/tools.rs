@@ -2,55 +2,50 @@
 
 use crate::process::{output, peers, project_root};
 use anyhow::{Context, Result, ensure};
-use std::cell::RefCell;
-use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-/// Builds each package when it is first needed.
-pub struct Tools {
-    profile: String,
-    built: RefCell<BTreeSet<&'static str>>,
-}
+/// The folder that holds a release build.
+pub struct Tools(PathBuf);
 
 impl Tools {
-    pub fn new(profile: &str) -> Self {
-        Self { profile: profile.to_owned(), built: RefCell::default() }
-    }
-
-    fn built(&self, package: &'static str, file: &str) -> Result<PathBuf> {
-        let root = project_root();
-        if self.built.borrow_mut().insert(package) {
-            let mut cargo = Command::new("cargo");
-            output(
-                cargo.args(["build", "--profile", &self.profile, "-p", package]).current_dir(&root),
-            )?;
+    /// One build makes all three, so that they share their dependencies.
+    pub fn build(built: Option<&Path>) -> Result<Self> {
+        if let Some(folder) = built {
+            return Ok(Self(std::path::absolute(folder)?));
         }
+        let root = project_root();
+        let packages = ["nirvana", "nirvana-capi", "nirvana-timer"].map(|name| ["-p", name]);
+        output(
+            Command::new("cargo")
+                .args(["build", "--release"])
+                .args(packages.concat())
+                .current_dir(&root),
+        )?;
         let target =
             std::env::var_os("CARGO_TARGET_DIR").map_or(root.join("target"), PathBuf::from);
-        Ok(target.join(&self.profile).join(file))
+        Ok(Self(target.join("release")))
     }
 
-    pub fn nirvana(&self) -> Result<PathBuf> {
-        std::env::var_os("NIRVANA")
-            .map_or_else(|| self.built("nirvana", "nirvana"), |path| Ok(path.into()))
+    pub fn nirvana(&self) -> PathBuf {
+        self.0.join("nirvana")
     }
 
-    pub fn timer(&self) -> Result<PathBuf> {
-        self.built("nirvana-timer", "nirvana-timer")
+    pub fn timer(&self) -> PathBuf {
+        self.0.join("nirvana-timer")
     }
 
-    pub fn c_library(&self) -> Result<PathBuf> {
-        self.built("nirvana-capi", "libnirvana_c.so")
+    pub fn c_library(&self) -> PathBuf {
+        self.0.join("libnirvana_c.so")
     }
+}
 
-    /// The script that times the WebAssembly package.
-    pub fn wasm_timer(&self) -> Result<PathBuf> {
-        let package = project_root().join("crates/nirvana-capi/js");
-        output(Command::new(package.join("build")).env("PROFILE", &self.profile))?;
-        Ok(package.join("timer.js"))
-    }
+/// Builds the WebAssembly package, and returns the script that times it.
+pub fn wasm_timer() -> Result<PathBuf> {
+    let package = project_root().join("crates/nirvana-capi/js");
+    output(&mut Command::new(package.join("build")))?;
+    Ok(package.join("timer.js"))
 }
 
 pub fn peer_command() -> PathBuf {
