@@ -46,9 +46,12 @@ impl Module {
             mode = if is_buffer { Modes::STORAGE_BUFFER } else { Modes::UNIFORM };
         }
         let mut access = self.declared_access(notes) | self.types.access(pointee);
-        // A demote changes this input, whether or not the module says `Volatile`.
+        // A demote or a reported hit changes these inputs, whether or not the module says `Volatile`.
         let changes = mode == Modes::INPUT
-            && self.decoration(notes, decoration::BuiltIn) == Some(&[built_in::HelperInvocation]);
+            && matches!(
+                self.decoration(notes, decoration::BuiltIn),
+                Some([built_in::HelperInvocation | built_in::RayTmaxKHR])
+            );
         if Modes::CONSTANT.contains(mode) && !access.contains(Flags::VOLATILE) && !changes {
             access |= Flags::READONLY | Flags::REORDERABLE;
         }

@@ -167,7 +167,7 @@ fn matrix_product(
         let [x, y] = m.first_args(term);
         let from =
             |column, splat| splat_of(m, splat).map(|factor| Product { term, column, factor });
-        from(x, y).or_else(|| from(y, x))
+        from(x, y).or_else(|| from(y, x)).filter(|product| m.ty(product.column) == ty)
     };
     let all: SmallVec<[Product; MAX_TERMS]> = candidates.iter().filter_map(product).collect();
     // The factors must be lanes of one vector, or else all exist as scalars.
