@@ -1,7 +1,11 @@
-//! `cargo xtask intel`: the simulator beside other compilers' code.
+//! `cargo xtask intel`: the simulator on other compilers' code, and our code in the simulator.
 
+mod corpus;
+mod figures;
 mod igc;
 mod mesa;
+mod random;
+mod trial;
 
 use crate::process::cache;
 use anyhow::{Result, ensure};
@@ -23,6 +27,12 @@ enum Check {
     Igc(Selection),
     /// Simulate shaders that Mesa compiled, and compare with lavapipe
     Mesa(Selection),
+    /// Compile a folder's compute shaders and kernels, and compare with the interpreter
+    Corpus(corpus::Args),
+    /// Compile random programs, and compare with the interpreter
+    Random(random::Args),
+    /// Count instructions beside Mesa, and time the compiler beside Mesa and ocloc
+    Figures(figures::Args),
 }
 
 #[derive(Clone, clap::Args)]
@@ -41,6 +51,9 @@ pub fn run(args: Args) -> Result<()> {
     match args.check {
         Check::Igc(selection) => igc::run(&selection),
         Check::Mesa(selection) => mesa::run(&selection),
+        Check::Corpus(args) => corpus::run(args),
+        Check::Random(args) => random::run(args),
+        Check::Figures(args) => figures::run(args),
     }
 }
 
@@ -48,13 +61,15 @@ struct Chip {
     name: &'static str,
     /// What `ocloc` calls it.
     device: &'static str,
+    /// What `iga64` calls it.
+    platform: &'static str,
     generation: Generation,
 }
 
 const CHIPS: [Chip; 3] = [
-    Chip { name: "skl", device: "skl", generation: Generation::Gen9 },
-    Chip { name: "icl", device: "icllp", generation: Generation::Gen11 },
-    Chip { name: "tgl", device: "tgllp", generation: Generation::Gen12 },
+    Chip { name: "skl", device: "skl", platform: "9", generation: Generation::Gen9 },
+    Chip { name: "icl", device: "icllp", platform: "11", generation: Generation::Gen11 },
+    Chip { name: "tgl", device: "tgllp", platform: "12p1", generation: Generation::Gen12 },
 ];
 
 impl Selection {

@@ -36,13 +36,13 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 }
 
 /// Random bits that depend only on a key.
-fn noise(key: impl std::hash::Hash) -> u64 {
+pub fn noise(key: impl std::hash::Hash) -> u64 {
     use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
     BuildHasherDefault::<DefaultHasher>::default().hash_one(key)
 }
 
 /// A float between two bounds, from random bits.
-fn float_between(low: f64, high: f64, noise: u64, ty: Type) -> u64 {
+pub fn float_between(low: f64, high: f64, noise: u64, ty: Type) -> u64 {
     Scalar::from_f64(low + (high - low) * (noise >> 48) as f64 / 65536.0, ty.bits()).bits()
 }
 

@@ -44,7 +44,7 @@ pub struct Args {
     stats: bool,
 }
 
-fn feature(name: &str) -> Result<Features> {
+pub fn feature(name: &str) -> Result<Features> {
     Features::from_name(&name.to_uppercase().replace('-', "_")).context("there is no such feature")
 }
 

@@ -147,6 +147,10 @@ impl Selector<'_> {
         });
         let uniform = x.is_uniform() && y.is_uniform();
         let result = self.fresh(uniform, kind.of_bits(32));
+        // `mach` finds the accumulator's element at its destination's offset in a register.
+        if let Some(register) = result.register() {
+            self.f.storage[register.0 as usize].align = 32;
+        }
         // The accumulator holds the products of eight channels.
         let mut step = |this: &mut Self| {
             let accumulator = Operand::new(

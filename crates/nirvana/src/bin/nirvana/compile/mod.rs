@@ -41,13 +41,19 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Chip {
+pub enum Chip {
     /// Skylake, Gen9
     Skl,
     /// Ice Lake, Gen11
     Icl,
     /// Tiger Lake, Gen12
     Tgl,
+}
+
+impl Chip {
+    pub fn generation(self) -> Generation {
+        [Generation::Gen9, Generation::Gen11, Generation::Gen12][self as usize]
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -82,9 +88,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
         "machine code needs standard output to itself; give -o FILE"
     );
 
-    let generation = [Generation::Gen9, Generation::Gen11, Generation::Gen12][args.target as usize];
     let options = Options {
-        generation,
+        generation: args.target.generation(),
         simd: args.simd,
         entry: args.entry,
         spec: args.spec,

@@ -4,6 +4,7 @@ mod options;
 mod picture;
 mod resources;
 mod results;
+mod simulate;
 mod words;
 
 pub use options::Args;
@@ -51,7 +52,9 @@ fn interpret(module: &Module, args: &Args) -> Result<String> {
         let inputs = &|_, slot, ty| given(slot, ty);
         let launch =
             Launch { entry, groups, local_size, invocations: invocations as usize, inputs };
-        outputs = interpreter.run(&launch, &mut resources)?;
+        if !args.simulation.run(module, &interpreter, &options, &launch, &mut resources)? {
+            outputs = interpreter.run(&launch, &mut resources)?;
+        }
     }
     let fields = interpreter.slots(entry, nirvana_ir::Modes::OUTPUT);
     let text = results::printed(module, &args.print, &resources, &outputs, &fields)?;

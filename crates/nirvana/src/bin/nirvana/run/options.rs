@@ -77,6 +77,8 @@ pub struct Args {
     /// How many instructions a workgroup may run
     #[arg(long, value_name = "N", default_value_t = Options::default().step_limit)]
     pub steps: u64,
+    #[command(flatten)]
+    pub simulation: super::simulate::Args,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
