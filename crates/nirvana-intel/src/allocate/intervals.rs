@@ -32,8 +32,9 @@ pub struct Intervals {
     innermost: Vec<Option<u32>>,
 }
 
-/// The spans of backward branches, outer ones first. One that crosses another is made to hold it.
-fn nested_spans(function: &Function) -> Vec<(u32, u32)> {
+/// The spans of backward branches, outer ones first. One that crosses another is made to hold it,
+/// and its true start goes to `hidden_starts`.
+fn nested_spans(function: &Function, hidden_starts: &mut Vec<u32>) -> Vec<(u32, u32)> {
     let (mut labels, mut outermost, mut spans) =
         (FxHashMap::default(), Vec::<(u32, u32)>::new(), Vec::new());
     for (position, item) in (0..).zip(&function.items) {
@@ -44,6 +45,7 @@ fn nested_spans(function: &Function) -> Vec<(u32, u32)> {
                     op.inst.branch_targets().iter().filter_map(|target| labels.get(target));
                 let Some(mut start) = earlier.min().copied() else { continue };
                 while let Some((inner, _)) = outermost.pop_if(|&mut (_, end)| end >= start) {
+                    hidden_starts.extend((inner < start).then_some(start));
                     start = start.min(inner);
                 }
                 outermost.push((start, position));
@@ -51,6 +53,7 @@ fn nested_spans(function: &Function) -> Vec<(u32, u32)> {
             }
         }
     }
+    hidden_starts.sort_unstable();
     spans.sort_unstable_by_key(|&(start, end)| (start, !end));
     spans
 }
@@ -62,7 +65,9 @@ impl Intervals {
             loops: Vec::new(),
             innermost: Vec::new(),
         };
-        let (mut spans, mut open) = (nested_spans(function).into_iter().peekable(), None);
+        let mut hidden_starts = Vec::new();
+        let (mut spans, mut open) =
+            (nested_spans(function, &mut hidden_starts).into_iter().peekable(), None);
         for (position, item) in (0..).zip(&function.items) {
             open =
                 this.around(open).find(|&(_, found)| found.end >= position).map(|(index, _)| index);
@@ -96,7 +101,11 @@ impl Intervals {
                 if storage.fixed.is_some() {
                     (interval.start, interval.inherits) = (0, true);
                 }
-                this.all[index] = this.widened(interval);
+                let wide = this.widened(interval);
+                let next = hidden_starts.partition_point(|&start| start <= wide.start);
+                let enters = hidden_starts.get(next).is_some_and(|&start| start <= wide.end);
+                this.all[index] =
+                    if enters { this.widened(Interval { inherits: true, ..wide }) } else { wide };
             }
         }
         this

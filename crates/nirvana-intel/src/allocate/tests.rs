@@ -131,3 +131,18 @@ fn loads_move_up_together_but_not_past_a_store() {
     assert_eq!(sends(false), (22, true));
     assert_eq!(sends(true), (32, false));
 }
+
+#[test]
+fn a_value_lives_through_a_loop_that_crosses_another() {
+    let mut b = Builder::new();
+    let labels = [(); 2].map(|()| b.0.program.new_label());
+    b.0.items.push(Item::Label(labels[0]));
+    let value = b.lane_plus(1);
+    b.0.items.push(Item::Label(labels[1]));
+    b.sum(&[value, value]);
+    for label in labels {
+        let inst = Instruction::branch(Opcode::Goto, 8, &[label, label]);
+        b.0.items.push(Item::Op(Op { inst, dst: None, src: [None; 3] }));
+    }
+    assert_eq!(super::Intervals::of(&b.0).get(value).end, 5);
+}
