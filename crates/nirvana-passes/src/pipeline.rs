@@ -30,9 +30,13 @@ impl Pipeline<'_> {
         self.run(&opt::INLINE)?;
         self.promote_locals();
         self.run(&opt::INVARIANCE)?;
-        for round in 0..MAX_ROUNDS {
-            // Rules that need use counts get them only from the second round on.
-            if !self.round(round)? && round > 0 {
+        // Rules that need use counts get them only from the second round on.
+        let mut round = 0;
+        while self.round(round)? || round == 0 {
+            round += 1;
+            if round == MAX_ROUNDS {
+                // What follows needs exact counts, and the last round has changed them.
+                self.sweep();
                 break;
             }
         }
@@ -83,6 +87,7 @@ impl Pipeline<'_> {
         changed |= self.run(&opt::FLATTEN)?;
         changed |= self.run(&opt::CLEAN_CFG)?;
         if self.m.cfg().has_cycles() {
+            changed |= self.run(&opt::LOOP_CONSTANTS)?;
             changed |= round > 0 && self.run(&opt::DEAD_LOOPS)?;
             let unroll = |m: &mut Module, cx: &mut Context| opt::unroll(m, cx, &mut self.growth);
             self.unrolled = round + 1 < MAX_ROUNDS

@@ -141,12 +141,15 @@ pub fn may_overlap(m: &Module, a: Value, b: Value) -> bool {
     if !op.is(Props::ADDRESS) || m.op(b) != op || m.args(b).first() != base {
         return true;
     }
-    // Two elements of an array of descriptors can be one buffer, but a member has one offset.
+    // Two elements of an array of descriptors can be one buffer, bound at any two offsets.
     let is_array =
         |ty| matches!(m.types.kind(ty), TypeKind::Array { .. } | TypeKind::RuntimeArray { .. });
     let picks_descriptor = m.mode(m.arg(a, 0)).intersects(Modes::DEVICE)
         && m.types.pointee(m.ty(root_a)).is_none_or(is_array);
-    let mut indices = m.args(a).iter().zip(m.args(b)).skip(1 + usize::from(picks_descriptor));
+    if picks_descriptor && !m.header.is_kernel() && m.args(a).get(1) != m.args(b).get(1) {
+        return true;
+    }
+    let mut indices = m.args(a).iter().zip(m.args(b)).skip(1);
     let differ = |(&a, &b): (&Value, &Value)| {
         let ((base_a, offset_a), (base_b, offset_b)) = (split_index(m, a), split_index(m, b));
         base_a == base_b && offset_a != offset_b && m.ty(a).bits() == m.ty(b).bits()

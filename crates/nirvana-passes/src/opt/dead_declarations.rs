@@ -108,8 +108,11 @@ fn shapes_the_interface(m: &Module, variable: Value, options: &Options) -> bool 
         Modes::OUTPUT | Modes::PAYLOAD | Modes::OTHER => true,
         // These inputs turn on shading by sample.
         Modes::INPUT => {
+            let block =
+                m.types.pointee(m.ty(variable)).map(|ty| m.types.notes(m.types.without_arrays(ty)));
+            let mut notes = m.notes(m.notes_of(variable)).chain(m.notes(block.unwrap_or_default()));
             options.preserve_interface
-                || m.notes(m.notes_of(variable)).any(|note| match note.kind {
+                || notes.any(|note| match note.kind {
                     NoteKind::Decoration(decoration::BuiltIn) => {
                         matches!(m[note.words], [built_in::SampleId | built_in::SamplePosition])
                     }

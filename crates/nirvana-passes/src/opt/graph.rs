@@ -1,7 +1,7 @@
 //! Edits to control flow that several passes share.
 
 use nirvana_ir::analysis::Pred;
-use nirvana_ir::{Block, Edge, Flags, Module, Op, Table, Value, Values};
+use nirvana_ir::{Block, Builder, Edge, Flags, Module, Op, Table, Type, Value, Values};
 use rustc_hash::FxHashMap;
 
 /// Replaces a value with one that already exists, which must then be `NonUniform` if it was.
@@ -177,18 +177,31 @@ fn fetch(
         m.move_before(value, start);
         return value;
     }
-    // A pointer or handle cannot pass through a parameter, so it is made again.
-    if !super::facts::can_merge(m, ty) && m.op(value) != Op::Param {
+    // A pointer or handle cannot pass through a parameter, so it is made again if that gives the same.
+    let is_repeatable = m.op(value).is_pure()
+        || (m.op(value) == Op::Load && m[value].flags.contains(Flags::REORDERABLE));
+    if is_repeatable && !super::facts::can_merge(m, ty) {
         let copy = m.duplicate(value, |arg| arg);
         m.place(copy, m[user].block(), user);
         return copy;
     }
+    // A type that is only for storage travels widened.
+    let held = if m.header.can_compute(ty) { ty } else { ty.with_bits(32) };
+    let convert = |b: &mut Builder, value: Value, to: Type| match to {
+        _ if held == ty => value,
+        _ if ty.is_float() => b.f2f(value, to),
+        _ => b.emit(if ty.is_signed() { Op::S2S } else { Op::U2U }, to, &[value], 0),
+    };
     let slot = *slots.entry(value).or_insert_with(|| {
-        let slot = m.before(start).local(ty);
+        let slot = m.before(start).local(held);
         let after =
             if m.op(value) == Op::Param { m[m[value].block()].first() } else { m[value].next() };
-        m.before(after).store(slot, value);
+        let mut b = m.before(after);
+        let widened = convert(&mut b, value, held);
+        b.store(slot, widened);
         slot
     });
-    m.before(user).load(slot)
+    let mut b = m.before(user);
+    let loaded = b.load(slot);
+    convert(&mut b, loaded, ty)
 }

@@ -29,7 +29,7 @@ pub use flatten::flatten;
 pub use inline::{CallGraph, inline, merge_returns};
 pub use invariance::propagate_invariance;
 pub use locals::{Promotion, build_ssa, constant_tables, split_aggregates};
-pub use loops::{remove_dead_loops, unroll};
+pub use loops::{propagate_loop_constants, remove_dead_loops, unroll};
 pub use merge_types::merge_types;
 pub use motion::{hoist, sink};
 pub use simplify::simplify;
@@ -65,6 +65,7 @@ passes! {
     INVARIANCE "invariance", EVERYTHING, "Flag what feeds an Invariant output", |m, _| propagate_invariance(m);
     SPECULATE "speculate", EVERYTHING, "Flag the loads that are harmless to run needlessly", |m, cx| speculate(m, &cx.options.target.assume);
     UNROLL "unroll", NOTHING, "Unroll loops with known trip counts", |m, cx| unroll(m, cx, &mut growth_budget(m));
+    LOOP_CONSTANTS "loop-constants", CONTROL_FLOW, "Replace loop parameters that keep their first, constant value", |m, _| propagate_loop_constants(m);
     DEAD_LOOPS "dead-loops", NOTHING, "Remove loops that have no effect", |m, _| remove_dead_loops(m);
     HOIST "hoist", CONTROL_FLOW, "Move invariant work out of loops", |m, _| hoist(m);
     SINK "sink", CONTROL_FLOW, "Move values into the branch that uses them", |m, _| sink(m, &Uses::count(m));

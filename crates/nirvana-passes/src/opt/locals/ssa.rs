@@ -10,6 +10,9 @@ use crate::opt::graph::forward;
 use nirvana_ir::analysis::Cfg;
 use nirvana_ir::{Block, Builder, Flags, Module, Op, Table, Value, Values};
 
+/// How many arguments edges may gain, beyond a multiple of the module's size.
+const MAX_ARGUMENTS: usize = 1 << 16;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Fate {
     Stays,
@@ -101,6 +104,8 @@ struct Renamer {
 impl Renamer {
     fn place_params(&mut self, m: &Module, cfg: &Cfg) {
         let (mut frontiers, mut pending, mut joins) = (None, Vec::new(), Vec::new());
+        // Each parameter takes an argument from every edge, which a wide switch would multiply.
+        let mut budget = MAX_ARGUMENTS + 8 * m.value_bound();
         let mut placed = Table::new(m.block_bound(), NONE);
         for (index, local) in self.survey.locals.iter().enumerate() {
             if self.fates[index] != Fate::Promoted || !local.crosses_blocks {
@@ -119,9 +124,12 @@ impl Renamer {
                     }
                 }
             }
-            if !joins.is_empty() && !can_merge(m, local.ty) {
+            let arguments: usize = joins.iter().map(|&join| cfg.preds(join).len()).sum();
+            if arguments > budget || (arguments > 0 && !can_merge(m, local.ty)) {
                 self.fates[index] = Fate::Stays;
                 joins.clear();
+            } else {
+                budget -= arguments;
             }
             for join in joins.drain(..) {
                 self.params.push((index as u32, self.first_param[join]));

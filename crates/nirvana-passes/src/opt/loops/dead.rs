@@ -3,7 +3,7 @@
 use super::construct;
 use crate::opt::facts::has_effects;
 use crate::opt::graph::branch_along;
-use nirvana_ir::{Block, Edge, Flags, Merge, Module, Op, Props, Table, Value};
+use nirvana_ir::{Block, Edge, Flags, MemoryAccess, Merge, Module, Op, Props, Table, Value};
 
 pub fn remove_dead_loops(m: &mut Module) -> bool {
     let cfg = m.cfg();
@@ -22,9 +22,7 @@ pub fn remove_dead_loops(m: &mut Module) -> bool {
         for inst in m.insts(block) {
             m.args(inst).iter().for_each(|&arg| need(arg, position));
             let is_jump = matches!(m.op(inst), Op::Branch | Op::BranchIf | Op::Switch);
-            // A loop that waits for another invocation has that as its effect.
-            let waits = m.op(inst).is(Props::READS) && m[inst].flags.contains(Flags::COHERENT);
-            if (has_effects(m, inst) && !is_jump) || waits {
+            if (has_effects(m, inst) && !is_jump) || may_wait(m, inst) {
                 need(inst, usize::MAX);
             }
         }
@@ -46,4 +44,14 @@ pub fn remove_dead_loops(m: &mut Module) -> bool {
         }
     }
     changed
+}
+
+/// Whether a read can see another invocation's write, so that waiting is the loop's effect.
+fn may_wait(m: &Module, inst: Value) -> bool {
+    match m.op(inst) {
+        Op::Load => {
+            m[inst].flags.contains(Flags::COHERENT) || MemoryAccess::from_imm(m[inst].imm).mask != 0
+        }
+        op => op.is(Props::READS) && !matches!(op, Op::Fetch | Op::SparseFetch),
+    }
 }

@@ -1,9 +1,11 @@
 //! Passes over loops. One that runs only once is `clean-cfg`'s to remove.
 
+mod constants;
 mod dead;
 mod trips;
 mod unroll;
 
+pub use constants::propagate_loop_constants;
 pub use dead::remove_dead_loops;
 pub use unroll::unroll;
 

@@ -25,6 +25,10 @@ impl Counters<'_> {
         match inst.op {
             Op::Const => m.as_splat(value),
             Op::Bitcast => self.eval(m.arg(value, 0)),
+            Op::Select => {
+                let holds = self.eval(m.arg(value, 0))?.is_true();
+                self.eval(m.arg(value, if holds { 1 } else { 2 }))
+            }
             Op::Param if inst.block() == self.header => {
                 let position = inst.imm as usize;
                 if self.is_first_trip && self.values.iter().all(|&(known, _)| known != position) {
@@ -54,6 +58,16 @@ impl Counters<'_> {
             }
         }
     }
+}
+
+/// Whether a header's parameter, given its first value and no other's, gets that value again.
+pub fn keeps_first_value(m: &Module, header: Block, entry: Pred, latch: Pred, at: usize) -> bool {
+    let entry = entry.args(m);
+    let Some(first) = m.as_splat(entry[at]) else { return false };
+    let values = SmallVec::from_slice(&[(at, first)]);
+    let mut counters =
+        Counters { m, header, entry, values, is_first_trip: false, steps: MAX_STEPS };
+    counters.eval(latch.args(m)[at]) == Some(first)
 }
 
 /// How often a loop takes its back edge before it takes `exit`, if that is at most `limit`. The
