@@ -183,7 +183,7 @@ pub fn variant(bench: &Bench) -> Result<Vec<Table>> {
         let defaults = format!("--set-spec-const-default-value={}", list(':', " "));
         let peer = bench.time(
             peer_library(),
-            &[&defaults, "--freeze-spec-const", "-O", UNCHECKED],
+            &[&defaults, "--freeze-spec-const", "--fold-spec-const-op-composite", "-O", UNCHECKED],
             &file,
         )?;
         let both = |ours: Option<f64>, peer| {
