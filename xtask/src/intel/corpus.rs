@@ -122,7 +122,10 @@ fn interpret(
         subgroup_size,
         robust_buffer_access: true,
         // Vulkan lets a device flush these, and the hardware does.
-        flush_denormals: if module.header.is_kernel() { 0 } else { 32 },
+        device: nirvana_interp::Device {
+            flush_denormals: if module.header.is_kernel() { 0 } else { 32 },
+            ..Default::default()
+        },
         step_limit: 3_000_000,
         ..Options::default()
     };
