@@ -15,6 +15,7 @@ mod lane;
 mod launch;
 mod layout;
 mod memory;
+mod order;
 mod prepare;
 mod raster;
 mod resources;
@@ -67,6 +68,7 @@ pub struct Interpreter<'m> {
     cfg: Arc<Cfg>,
     /// Only for a kernel, whose blocks do not say where invocations meet again.
     loops: Option<Arc<Loops>>,
+    earliest: nirvana_ir::Table<nirvana_ir::Block, u32>,
     layouts: layout::Layouts,
     homes: Table<Value, prepare::Home>,
     /// The lanes of the constants, and then those of each running invocation's values.

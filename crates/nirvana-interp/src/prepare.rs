@@ -33,6 +33,7 @@ impl<'m> Interpreter<'m> {
             module,
             options: options.clone(),
             cfg: cfg.clone(),
+            earliest: crate::order::earliest_reached(&module.cfg()),
             loops: module.header.is_kernel().then(|| module.loops()),
             memory: Memory::new(layouts.pointer_size),
             layouts,

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 
 /// Invocations that wait to enter a block. The least rank goes first.
 struct Waiting {
-    rank: u64,
+    rank: u128,
     block: Block,
     mask: u64,
 }
@@ -58,7 +58,7 @@ impl Subgroup {
         self.frames.last().map_or(0, |frame| frame.outer_waiting)
     }
 
-    fn wait(&mut self, rank: u64, block: Block, mask: u64) {
+    fn wait(&mut self, rank: u128, block: Block, mask: u64) {
         let outer = self.outer_waiting();
         match self.waiting[outer..].binary_search_by(|other| rank.cmp(&other.rank)) {
             Ok(at) => self.waiting[outer + at].mask |= mask,
@@ -194,13 +194,14 @@ impl Interpreter<'_> {
     /// A kernel's loops are not in one piece. So deeper loops go first there, and a trip ends for
     /// all invocations before the next begins.
     #[inline]
-    fn rank(&self, from: Block, to: Block) -> u64 {
-        let position = self.cfg.position(to) as u64;
+    fn rank(&self, from: Block, to: Block) -> u128 {
+        let position = self.cfg.position(to) as u128;
         let Some(loops) = &self.loops else { return position };
         let enters = loops.innermost(to) == to && !loops.contains(to, from);
-        let repeats = position <= self.cfg.position(from) as u64;
+        let repeats = self.cfg.dominates(to, from);
         let shallowness = !(loops.depth(to) - u32::from(enters));
-        u64::from(shallowness) << 32 | u64::from(repeats) << 31 | position
+        let earliest = u128::from(self.earliest[to]);
+        u128::from(shallowness) << 65 | u128::from(repeats) << 64 | earliest << 32 | position
     }
 
     /// Shares the scratch lanes out among a block's parameters.
