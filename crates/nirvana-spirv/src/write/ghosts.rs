@@ -52,12 +52,21 @@ impl Writer<'_> {
             Merge::If(merge) if is_plain(block) => match *self.cfg.preds(merge) {
                 [] => Merge::None,
                 [pred] if is_plain(pred.block) => Merge::None,
-                // A second arm could not end there, nor join in without changing dominance.
-                _ if module.constructs().around(block).continuing => Merge::Switch(merge),
+                // A second arm could not end there, nor join the merge without changing dominance.
+                _ if self.is_directly_continuing(block) => Merge::Switch(merge),
                 _ => Merge::If(merge),
             },
             merge => merge,
         }
+    }
+
+    /// Whether a block is in a continue construct, with no switch or loop there to break from.
+    fn is_directly_continuing(&self, block: Block) -> bool {
+        let constructs = self.module.constructs();
+        let nest = constructs.around(block);
+        let continuing =
+            nest.breakable.some().map(|header| self.module[header].merge().continuing());
+        nest.continuing && continuing.is_some_and(|start| self.cfg.dominates(start, block))
     }
 
     /// Whether a loop's continue construct ends in a construct that is never left. The ghost of
@@ -125,6 +134,10 @@ impl Writer<'_> {
         let mut nest = constructs.around(header);
         if !nest.continuing {
             return 0;
+        }
+        // A switch in its place would capture the breaks, so this arm leads into the real one.
+        if role == Role::Arm {
+            return self.labels[self.module.edges(header)[0].target.index()];
         }
         while nest.continuing && self.merge_of(nest.header) == Merge::None {
             nest = constructs.around(nest.header);
