@@ -2,12 +2,13 @@
 
 mod addresses;
 mod data;
+pub mod loops;
 mod merge;
 
 use crate::compile::{Options, refuse};
 use nirvana_eu::Generation;
 use nirvana_ir::spv::{addressing_model, built_in, decoration, execution_mode};
-use nirvana_ir::{Func, Handle, Modes, Module, Value};
+use nirvana_ir::{Func, Handle, Modes, Module, Op, Value};
 use nirvana_passes::analysis::{Divergence, Scope};
 use nirvana_passes::lower::{self, Offsets, Size};
 use nirvana_passes::target::Int64Classes;
@@ -36,6 +37,11 @@ fn target(generation: Generation) -> Result<Target, Error> {
     // Every lane has a dword of its own, so narrower arithmetic would gain nothing.
     target.min_integer_bits = 32;
     target.lower_int64 |= Int64Classes::SUBGROUP;
+    if generation == Generation::Gen9 {
+        // Its 64-bit arithmetic is not split, and `avg` stops at 32 bits.
+        target.lower_operations =
+            target.lower_operations.iter().chain([Op::URHAdd, Op::SRHAdd]).collect();
+    }
     // These are reached through bound surfaces, whose bounds the hardware checks.
     target.assume.robust_buffer_access = true;
     target.assume.safe_loads = Modes::UNIFORM | Modes::STORAGE_BUFFER | Modes::PUSH_CONSTANT;
@@ -79,6 +85,7 @@ pub fn prepare(mut module: Module, options: &Options) -> Result<Prepared, Error>
     cx.run(&opt::INLINE, m)?;
     tidy(m, cx)?;
 
+    loops::unify_latches(m);
     let (divergence, uses) = (Divergence::new(m, Scope::Subgroup), count_uses(m));
     Ok(Prepared { module, offsets, divergence, constant_data, workgroup_sizes, uses })
 }

@@ -5,6 +5,7 @@ use super::operand::{Operand, Parts};
 use super::{Selected, Selector, unsupported};
 use crate::kernel::ArgumentKind;
 use crate::machine::Item;
+use crate::prepare::loops;
 use nirvana_eu::send::{Lengths, Message, Operation};
 use nirvana_eu::{
     Condition, Destination, File, Flag, Generation, Instruction, Label, Opcode, Options, Place,
@@ -12,7 +13,7 @@ use nirvana_eu::{
 };
 use nirvana_ir::spv::storage_class;
 use nirvana_ir::{Block, Edge, Func, Op, Props, Value};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// When a block is left by an edge.
 #[derive(Clone, Copy)]
@@ -35,12 +36,11 @@ const NEVER: Flag = Flag(2);
 
 impl Selector<'_> {
     pub(super) fn function(&mut self, function: Func) -> Selected {
-        let (m, cfg) = (self.m, self.m.cfg());
-        let blocks = cfg.blocks_of(function);
-        let first = cfg.position(blocks[0]);
-        let exits = (0..blocks.len()).map(|at| {
-            self.exits(blocks[at], at, blocks.len(), &|block| cfg.position(block) - first)
-        });
+        let m = self.m;
+        let blocks = &loops::layout(m, function)[..];
+        let positions: FxHashMap<_, _> = blocks.iter().copied().zip(0..).collect();
+        let exits = (0..blocks.len())
+            .map(|at| self.exits(blocks[at], at, blocks.len(), &|block| positions[&block]));
         let exits = exits.collect::<Selected<Vec<_>>>()?;
         let jumps = self.plan(&exits);
         let mut has_join = vec![false; blocks.len() + 1];
