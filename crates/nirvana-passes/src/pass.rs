@@ -79,7 +79,10 @@ impl Context {
 
     /// Runs a pass, and returns whether it changed anything.
     pub fn run(&mut self, pass: &Pass, module: &mut Module) -> Result<bool, Error> {
-        self.run_as(pass, module, pass.run, |outcome| matches!(outcome, Ok(true)))
+        // A pass that fails may leave the module half changed, which no observer is shown.
+        let changed = module.run_keeping(pass.keeps, |module| (pass.run)(module, self))?;
+        self.report(pass, module, changed);
+        Ok(changed)
     }
 
     /// Runs a pass through a function that takes or gives more than the named pass does.
@@ -91,13 +94,17 @@ impl Context {
         changed: impl FnOnce(&T) -> bool,
     ) -> T {
         let outcome = module.run_keeping(pass.keeps, |module| run(module, self));
-        if changed(&outcome) {
+        self.report(pass, module, changed(&outcome));
+        outcome
+    }
+
+    fn report(&mut self, pass: &Pass, module: &Module, changed: bool) {
+        if changed {
             self.count(pass.name);
         }
         if let Some(observer) = &mut self.observer {
             observer(pass.name, module);
         }
-        outcome
     }
 }
 

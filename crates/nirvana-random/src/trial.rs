@@ -42,7 +42,8 @@ impl Trial {
             5 => recipe.steps.push("Os".into()),
             6 => {
                 if random_target(&mut rng, &mut recipe) {
-                    features -= Features::KERNEL;
+                    // Types are not removed from kernels, nor from behind a selected pointer.
+                    features -= Features::KERNEL | Features::POINTERS;
                 }
                 is_exact = false;
             }
