@@ -107,10 +107,12 @@ impl Renamer {
         // Each parameter takes an argument from every edge, which a wide switch would multiply.
         let mut budget = MAX_ARGUMENTS + 8 * m.value_bound();
         let mut placed = Table::new(m.block_bound(), NONE);
-        for (index, local) in self.survey.locals.iter().enumerate() {
-            if self.fates[index] != Fate::Promoted || !local.crosses_blocks {
-                continue;
-            }
+        let mut locals: Vec<_> = (self.survey.locals.iter().enumerate())
+            .filter(|&(index, local)| self.fates[index] == Fate::Promoted && local.crosses_blocks)
+            .collect();
+        // glslang declares variables in another order when it writes debug information.
+        locals.sort_unstable_by_key(|(_, local)| local.first_write);
+        for (index, local) in locals {
             let frontiers = frontiers.get_or_insert_with(|| Frontiers::new(m, cfg));
             let home = local.home;
             let in_scope =
