@@ -14,13 +14,20 @@ fail() {
     exit 1
 }
 
-# need COMMAND[:DEBIAN-PACKAGE]... installs those that are missing.
+# need COMMAND[:DEBIAN-PACKAGE]... installs those that are missing. A path may stand for a command.
 need() {
     local tool missing=()
     for tool; do
-        command -v "${tool%:*}" > /dev/null || missing+=("${tool#*:}")
+        command -v "${tool%:*}" > /dev/null || [[ $tool = /* && -e ${tool%:*} ]] || missing+=("${tool#*:}")
     done
-    [ ${#missing[@]} = 0 ] || { apt-get update -qq && apt-get install -y -qq "${missing[@]}"; } > /dev/null
+    [ ${#missing[@]} != 0 ] || return 0
+    local apt=(apt-get -qq)
+    [ "$(id -u)" = 0 ] || apt=(sudo "${apt[@]}")
+    { "${apt[@]}" update && "${apt[@]}" install -y "${missing[@]}" > /dev/null; } || fail "cannot install ${missing[*]}"
+}
+
+need_pocl() {
+    need /etc/OpenCL/vendors/pocl.icd:pocl-opencl-icd "/usr/lib/$(uname -m)-linux-gnu/libOpenCL.so.1:ocl-icd-libopencl1"
 }
 
 # Points $WASM_TOOLCHAIN at conda-forge's Rust, unless the installed one can build for wasm32.

@@ -79,8 +79,9 @@ pub fn replay(module: &Module, dump: &Dump, disturbance: Disturbance) -> Result<
         interpreter.run(&Launch { entry, groups, ..Launch::default() }, &mut resources)?;
     } else {
         let vertices = vertices(dump, disturbance)?;
-        let draw = if stage == "Vertex" { shade_vertices } else { shade_fragments };
-        pairs = draw(&mut interpreter, entry, dump, &vertices, &mut resources)?;
+        let draw = Draw { entry, dump, vertices: &vertices };
+        let shade = if stage == "Vertex" { shade_vertices } else { shade_fragments };
+        pairs = shade(&mut interpreter, draw, &mut resources)?;
     }
     pair_memory(&interpreter, entry, dump, &resources, &mut pairs)?;
     Ok(pairs)
@@ -118,11 +119,15 @@ fn output_pair(index: usize, slot: Slot, ty: Type, ours: Option<u64>, theirs: u6
     Pair { place: Place::Output(index, slot), ty, ours, theirs, telling, slack: 0 }
 }
 
+struct Draw<'d> {
+    entry: usize,
+    dump: &'d Dump,
+    vertices: &'d [Outputs],
+}
+
 fn shade_vertices(
     interpreter: &mut Interpreter,
-    entry: usize,
-    dump: &Dump,
-    vertices: &[Outputs],
+    Draw { entry, dump, vertices }: Draw,
     resources: &mut Resources,
 ) -> Result<Vec<Pair>> {
     let inputs = &|index: usize, slot, ty| match slot {
@@ -152,9 +157,7 @@ fn shade_vertices(
 
 fn shade_fragments(
     interpreter: &mut Interpreter,
-    entry: usize,
-    dump: &Dump,
-    vertices: &[Outputs],
+    Draw { entry, dump, vertices }: Draw,
     resources: &mut Resources,
 ) -> Result<Vec<Pair>> {
     ensure!(dump.one("draw")?.text("topology")? == "triangles", "points are not rasterised");
