@@ -244,10 +244,7 @@ impl Optimizer {
     }
 
     fn lower(&mut self, module: &mut Module) -> Result<(), Fault> {
-        if lower::for_target(module, &mut self.context)? {
-            passes::optimize(module, &mut self.context)?;
-        }
-        Ok(())
+        Ok(lower::for_target_and_tidy(module, &mut self.context)?)
     }
 
     fn emit(&mut self, module: &mut Module) -> Result<Code, Fault> {

@@ -56,10 +56,7 @@ impl Shader {
     pub fn lowered(&self, options: &Options) -> Result<Result<Module, nirvana_passes::Error>> {
         let (mut module, mut cx) = (self.read()?, Context::new(options.clone()));
         optimize(&mut module, &mut cx)?;
-        Ok(match lower::for_target(&mut module, &mut cx) {
-            Ok(true) => optimize(&mut module, &mut cx).map(|()| module),
-            outcome => outcome.map(|_| module),
-        })
+        Ok(lower::for_target_and_tidy(&mut module, &mut cx).map(|()| module))
     }
 
     /// Saves what was made of this module, and asks `spirv-val` about it.

@@ -57,6 +57,9 @@ pub fn lower(inst: Term, width: impl Fn(Type) -> u32) -> Option<Term> {
         let bits = if ty.bits() > 1 { width(ty) } else { 0 };
         if bits > ty.bits() { ty.with_bits(bits) } else { ty }
     };
+    if !inst.touches(|ty| !ty.is_numeric() || widened(ty) != ty) {
+        return None;
+    }
     let (op, ty, args) = (inst.op(), inst.ty(), inst.all_args());
     let is_narrow = |x: &Term| widened(number_type(*x)) != number_type(*x);
     let members: Vec<Type> = inst.module().types.members(ty).to_vec();

@@ -5,7 +5,7 @@ use super::remove::remove_features;
 use super::{bit_size, constant_division, conversions, discard, int64, multiply_add};
 use super::{operations, phis, scalars};
 use crate::target::{Features, Int64Classes, MultiplyAdd, Target};
-use crate::{Context, Error, Output};
+use crate::{Context, Error, Goal, Output, opt, optimize};
 use nirvana_ir::spv::capability;
 use nirvana_ir::{Module, Op, Type};
 
@@ -38,6 +38,22 @@ pub fn for_target(module: &mut Module, cx: &mut Context) -> Result<bool, Error> 
     let fuses = target.multiply_add == MultiplyAdd::Fuse && !cx.options.exact_float;
     changed |= fuses && multiply_add::fuse(module);
     Ok(changed)
+}
+
+/// [`for_target`] on an optimised module, and then as much optimisation as its changes call for.
+pub fn for_target_and_tidy(module: &mut Module, cx: &mut Context) -> Result<(), Error> {
+    let functions = module.functions().len();
+    if !for_target(module, cx)? {
+        return Ok(());
+    }
+    let Target { remove, assume, .. } = cx.options.target;
+    let only_removes = cx.options.target == Target { remove, assume, ..Target::default() };
+    if !only_removes || cx.options.goal == Goal::Size || module.functions().len() != functions {
+        return optimize(module, cx);
+    }
+    // Removing types leaves control flow and variables as they were.
+    let passes = [opt::SIMPLIFY, opt::DEAD_CODE, opt::DEAD_DECLARATIONS];
+    passes.iter().try_for_each(|pass| cx.run(pass, module).map(drop))
 }
 
 /// One walk for all lowerings of single instructions, since each may build what another rewrites.

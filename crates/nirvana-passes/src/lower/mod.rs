@@ -18,7 +18,7 @@ mod scalars;
 
 pub use bit_size::widen;
 pub use encodable::for_spirv;
-pub use for_target::for_target;
+pub use for_target::{for_target, for_target_and_tidy};
 pub use layout::{Offsets, Size, SizeOf, explicit_layout};
 pub use operations::lowerable_operations;
 pub use preamble::{Preamble, PreambleSlot, preamble};

@@ -7,7 +7,8 @@ mod term;
 pub use term::{Term, Terms};
 
 use crate::target::OpSet;
-use nirvana_ir::{Builder, Flags, Handle, Module, Notes, Type, Value};
+use nirvana_ir::analysis::Cfg;
+use nirvana_ir::{Builder, Flags, Handle, Module, Notes, Op, Type, Value};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 
@@ -47,14 +48,27 @@ impl Walk {
 
     /// Offers each instruction to `lower`, definitions before uses, and then whatever that built.
     /// `lower` gives the replacement, or the instruction itself if it changed it.
-    pub fn run(&self, module: &mut Module, mut lower: impl FnMut(Term) -> Option<Term>) -> bool {
+    pub fn run(&self, module: &mut Module, lower: impl FnMut(Term) -> Option<Term>) -> bool {
+        self.run_on(module, |_, _| true, lower)
+    }
+
+    /// As [`run`](Self::run), on only the instructions that pass a quick test.
+    pub fn run_on(
+        &self,
+        module: &mut Module,
+        is_candidate: impl Fn(&Module, Value) -> bool,
+        mut lower: impl FnMut(Term) -> Option<Term>,
+    ) -> bool {
         let (cfg, mut changed) = (module.cfg(), false);
         for &block in cfg.blocks() {
             let mut inst = module[block].first();
             while inst.is_some() {
-                module.resolve_args(inst);
                 let prev = module[inst].prev();
-                if !self.replace(module, inst, &mut lower) {
+                let is_lowered = is_candidate(module, inst) && {
+                    module.resolve_args(inst);
+                    self.replace(module, inst, &mut lower)
+                };
+                if !is_lowered {
                     inst = module[inst].next();
                     continue;
                 }
@@ -96,8 +110,20 @@ pub fn all_values(module: &Module) -> impl Iterator<Item = Value> + use<> {
 }
 
 /// Every instruction, definitions before uses.
+pub fn instructions<'m>(module: &'m Module, cfg: &'m Cfg) -> impl Iterator<Item = Value> + 'm {
+    cfg.blocks().iter().flat_map(|&block| module.insts(block))
+}
+
+/// As [`instructions`], for a caller that changes the module on the way.
 pub fn all_instructions(module: &Module) -> Vec<Value> {
-    module.cfg().blocks().iter().flat_map(|&block| module.insts(block)).collect()
+    let mut all = Vec::with_capacity(module.value_bound());
+    instructions(module, &module.cfg()).for_each(|inst| all.push(inst));
+    all
+}
+
+/// The test for one operation.
+pub fn is(op: Op) -> impl Fn(&Module, Value) -> bool {
+    move |module, inst| module.op(inst) == op
 }
 
 /// Declares `OPERATIONS`, and `expand`, which rewrites each of them. The name between bars is

@@ -66,7 +66,16 @@ impl<'e> Term<'e> {
     }
 
     pub fn all_args(self) -> Terms<'e> {
-        (0..self.module().args(self.value).len()).map(|index| self.arg(index)).collect()
+        let (module, mut args) = (self.module(), Terms::new());
+        module.args(self.value).iter().for_each(|&arg| args.push(self.with(module.resolve(arg))));
+        args
+    }
+
+    /// Whether the result or an operand has such a type.
+    pub fn touches(self, is_wanted: impl Fn(Type) -> bool) -> bool {
+        let module = self.module();
+        is_wanted(module.ty(self.value))
+            || module.args(self.value).iter().any(|&arg| is_wanted(module.ty(arg)))
     }
 
     /// The value of a constant whose lanes are all equal.
@@ -132,21 +141,23 @@ impl<'e> Term<'e> {
 
     /// An arithmetic operation whose operands decide its type. A scalar serves all lanes.
     pub fn apply(op: Op, args: &[Self]) -> Self {
-        let mut args = Terms::from_slice(args);
-        if op.is(Props::PER_COMPONENT) {
-            let lanes = args.iter().map(|arg| arg.ty().lanes()).max().unwrap_or(1);
-            for (arg, class) in args.iter_mut().zip(op.info().operands()) {
+        let (mut args, mut spread) = (args, Terms::new());
+        let lanes = args.iter().map(|arg| arg.ty().lanes()).max().unwrap_or(1);
+        if lanes > 1 && op.is(Props::PER_COMPONENT) {
+            spread.extend_from_slice(args);
+            for (arg, class) in spread.iter_mut().zip(op.info().operands()) {
                 if !matches!(class, Class::Lane | Class::ScalarInt | Class::Any) {
                     *arg = arg.splat(lanes);
                 }
             }
+            args = &spread;
         }
         let ty = match op.info().result {
             Class::Bool => args[0].ty().bools(),
             Class::Lane => args[0].ty().lane(),
             _ => args[usize::from(op == Op::Select)].ty(),
         };
-        Self::apply_as(op, ty, &args)
+        Self::apply_as(op, ty, args)
     }
 
     pub fn apply_as(op: Op, ty: Type, args: &[Self]) -> Self {
@@ -156,8 +167,8 @@ impl<'e> Term<'e> {
 
     /// The result of an integer operation that constant operands settle.
     fn fold(op: Op, ty: Type, args: &[Self]) -> Option<Self> {
-        let known: SmallVec<[_; 4]> = args.iter().map(|arg| arg.known()).collect();
-        let is = |at: usize, bits| known.get(at).copied().flatten().map(Scalar::bits) == Some(bits);
+        let known: [_; 2] = std::array::from_fn(|at| args.get(at)?.known());
+        let is = |at: usize, bits| known[at].map(Scalar::bits) == Some(bits);
         match op {
             Op::Select if args[1].value == args[2].value => return Some(args[1]),
             Op::Select => return Some(args[if known[0]?.is_true() { 1 } else { 2 }]),
@@ -171,7 +182,8 @@ impl<'e> Term<'e> {
             _ if ty.is_float() || args[0].ty().is_float() => return None,
             _ => {}
         }
-        let known: SmallVec<[_; 4]> = known.into_iter().collect::<Option<_>>()?;
+        known[0]?;
+        let known: SmallVec<[_; 4]> = args.iter().map(|arg| arg.known()).collect::<Option<_>>()?;
         Some(args[0].constant(ty, op.eval(&known, ty.bits())?.value.bits()))
     }
 
@@ -283,5 +295,7 @@ impl<'e> Term<'e> {
 }
 
 fn values(terms: &[Term]) -> Values {
-    terms.iter().map(|term| term.value).collect()
+    let mut values = Values::new();
+    terms.iter().for_each(|term| values.push(term.value));
+    values
 }

@@ -27,10 +27,10 @@ pub fn lower(inst: Term, classes: Int64Classes) -> Option<Term> {
     if !classes.intersects(Int64Classes::of(op)) {
         return None;
     }
-    let args = inst.all_args();
-    if !args.iter().chain([&inst]).any(|x| is_int64(x.ty())) {
+    if !inst.touches(is_int64) {
         return None;
     }
+    let args = inst.all_args();
     if let Some(plain) = conversions::lower(inst) {
         return Some(plain);
     }

@@ -30,8 +30,20 @@ pub fn to_words(module: &mut Module, remove: Features) -> Result<bool, Error> {
         let made = pass.rebuild_variable(module, variable);
         made.map_err(|error| refusal(variable, format_args!("a buffer: {error}")))?;
     }
+    let has_addresses = module
+        .types
+        .declared()
+        .any(|ty| module.types.storage_class(ty) == Some(storage_class::PhysicalStorageBuffer));
+    if !has_addresses && module.globals.iter().all(|&global| pass.places[global].is_none()) {
+        return Ok(false);
+    }
     let (walk, mut chains) = (Walk::default(), Vec::new());
     for inst in all_instructions(module) {
+        // Only a pointer, which is not numeric, can lead into a buffer.
+        let takes_numbers = module.args(inst).iter().all(|&arg| module.ty(arg).is_numeric());
+        if takes_numbers && !module.op(inst).is(Props::TERMINATOR) {
+            continue;
+        }
         module.resolve_args(inst);
         let is_lowered = |at| pass.is_lowered(module, module.arg(inst, at));
         if module.op(inst) == Op::CopyMemory && (0..2).any(is_lowered) {

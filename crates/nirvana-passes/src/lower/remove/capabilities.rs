@@ -3,10 +3,10 @@
 use super::refusal;
 use super::types::types_holding;
 use crate::Error;
-use crate::lower::emit::all_instructions;
+use crate::lower::emit::all_values;
 use crate::target::Features;
 use nirvana_ir::spv::{capability as cap, execution_mode as mode, storage_class as class};
-use nirvana_ir::{ExecutionMode, Modes, Module, Op, Type, Value};
+use nirvana_ir::{ExecutionMode, Modes, Module, Op, Table, Type, Value};
 
 /// What declaring narrow storage of one width takes.
 struct Storage {
@@ -97,9 +97,17 @@ pub fn remove(module: &mut Module, remove: Features) -> Result<bool, Error> {
 fn declare_storage(module: &mut Module, storage: &Storage) {
     let holds = types_holding(module, |ty| ty.bits() == storage.bits, |_| false);
     let mut needed = [false; 5];
-    for value in module.globals.iter().copied().chain(all_instructions(module)) {
+    let mut pointers = Table::new(module.types.bound(), false);
+    for ty in module.types.declared() {
+        pointers[ty] = module.types.pointee(ty).is_some_and(|pointee| holds[pointee]);
+    }
+    let points_there = |ty| pointers[ty];
+    let is_placed =
+        |&value: &Value| module[value].block().is_some() && module.op(value) != Op::Param;
+    let made = all_values(module).filter(|&value| points_there(module.ty(value))).filter(is_placed);
+    for value in module.globals.iter().copied().chain(made) {
         let ty = module.ty(value);
-        if module.types.pointee(ty).is_some_and(|pointee| holds[pointee]) {
+        if points_there(ty) {
             let kind = match module.types.storage_class(ty).unwrap_or(class::Function) {
                 class::Uniform if module.modes_behind(value) != Modes::STORAGE_BUFFER => 1,
                 class::Uniform | class::StorageBuffer | class::PhysicalStorageBuffer => 0,

@@ -20,10 +20,13 @@ pub fn check_globals(
     map: &TypeMap,
     is_removed: impl Fn(Type) -> bool,
 ) -> Result<(), Error> {
+    if !module.globals.iter().any(|&global| map.changes[module.ty(global)]) {
+        return Ok(());
+    }
     let is_wide_vector = |ty: Type| is_removed(ty) && is_int64(ty) && ty.is_vector();
     let takes_more_locations = types_holding(module, is_wide_vector, |_| false);
     let is_narrow = types_holding(module, |ty| is_removed(ty) && ty.bits() < 32, |_| false);
-    for &global in module.globals.iter().filter(|&&global| map.changes(module.ty(global))) {
+    for &global in module.globals.iter().filter(|&&global| map.changes[module.ty(global)]) {
         let (ty, mode) = (module.ty(global), module.mode(global));
         let pointee = module.types.pointee(ty).unwrap_or(ty);
         let is_captured = module.decoration_word(global, decoration::XfbBuffer).is_some();

@@ -15,12 +15,12 @@ mod types;
 mod word_access;
 mod words;
 
-use super::emit::Walk;
+use super::emit::{Walk, is};
 use super::{for_target, int64};
 use crate::Error;
 use crate::target::{Features, Int64Classes, Target};
 use nirvana_ir::spv::capability;
-use nirvana_ir::{Module, Type, Value};
+use nirvana_ir::{Module, Op, Type, Value};
 use retype::Reach;
 
 /// On an error, the module is left half rewritten.
@@ -53,7 +53,7 @@ pub fn remove_features(
         && !exact_float
         && !capabilities::controls_halves(module)
     {
-        Walk::default().run(module, halves::skip_round_trip);
+        Walk::default().run_on(module, is(Op::F2F), halves::skip_round_trip);
     }
     types::narrow_array_lengths(module, remove);
     // Device addresses are computed in 64 bits, which the module may not have asked for.
@@ -65,7 +65,9 @@ pub fn remove_features(
         target.lower_int64 = Int64Classes::all();
         int64::outline_scans(module);
     }
-    Walk::default().run(module, |inst| {
+    let removed = types::types_holding(module, |ty| remove.removes_arithmetic(ty), |_| false);
+    let is_affected = |module: &Module, inst| types::touches(module, inst, &removed);
+    Walk::default().run_on(module, is_affected, |inst| {
         for_target::lower(inst, &target).or_else(|| prepare::lower(inst, remove))
     });
     retype::retype(module, remove, Reach::Everywhere)?;

@@ -11,10 +11,10 @@ pub fn lower(inst: Term, remove: Features) -> Option<Term> {
     let (op, ty) = (inst.op(), inst.ty());
     let is_removed = |ty| remove.removes_arithmetic(ty);
     let is_pair = |ty| is_removed(ty) && is_int64(ty);
-    let args = inst.all_args();
-    if !is_removed(ty) && !args.iter().any(|arg| is_removed(arg.ty())) {
+    if !inst.touches(is_removed) {
         return None;
     }
+    let args = inst.all_args();
     match op {
         Op::Bitcast => return bitcast(args[0], ty, Words { remove }),
         Op::PtrToInt if !is_pair(ty) => {

@@ -6,9 +6,9 @@
 use super::halves::{pack_without_rounding_twice, round_to_half};
 use super::limits::{check_globals, check_instruction};
 use super::storage::{is_storage, split_stored_composites};
-use super::types::{TypeMap, types_holding};
+use super::types::{TypeMap, touches, types_holding};
 use crate::Error;
-use crate::lower::emit::{Term, Walk, all_instructions, all_values};
+use crate::lower::emit::{Term, Walk, all_values, instructions, is};
 use crate::target::Features;
 use nirvana_ir::{Module, Number, Op, Scalar, Type, Values};
 
@@ -35,13 +35,13 @@ pub fn retype(module: &mut Module, remove: Features, reach: Reach) -> Result<(),
     let map = TypeMap::new(module, is_removed, follows);
     check_globals(module, &map, is_removed)?;
     let mut changed = Vec::new();
-    for inst in all_instructions(module) {
-        let types = module.args(inst).iter().chain([&inst]).map(|&value| module.ty(value));
-        if let Some(ty) = types.clone().find(|&ty| map.changes(ty)) {
-            check_instruction(module, inst, ty)?;
-            let source = usize::from(module.op(inst) == Op::Store);
-            changed.push((inst, types.clone().nth(source).unwrap_or(ty), module.ty(inst)));
-        }
+    for inst in instructions(module, &module.cfg()).filter(|&it| touches(module, it, &map.changes))
+    {
+        let (args, to) = (module.args(inst), module.ty(inst));
+        let culprit = args.iter().map(|&arg| module.ty(arg)).find(|&ty| map.changes[ty]);
+        check_instruction(module, inst, culprit.unwrap_or(to))?;
+        let source = args.get(usize::from(module.op(inst) == Op::Store));
+        changed.extend(source.map(|&source| (inst, module.ty(source), to)));
     }
     change_types(module, &map);
     for (inst, from, to) in changed {
@@ -49,7 +49,7 @@ pub fn retype(module: &mut Module, remove: Features, reach: Reach) -> Result<(),
         walk.replace(module, inst, |inst| repair(inst, from, to, is_removed));
     }
     if is_removed(Type::F16) {
-        walk.run(module, pack_without_rounding_twice);
+        walk.run_on(module, is(Op::PackHalf2x16), pack_without_rounding_twice);
     }
     module.resolve_aliases();
     Ok(())
@@ -59,10 +59,10 @@ pub fn retype(module: &mut Module, remove: Features, reach: Reach) -> Result<(),
 fn change_types(module: &mut Module, map: &TypeMap) {
     for value in all_values(module) {
         let (old, op, imm) = (module.ty(value), module.op(value), module[value].imm);
-        if !map.changes(old) || op == Op::Alias {
+        if !map.changes[old] || op == Op::Alias {
             continue;
         }
-        let (ty, number) = (map.get(old), || Scalar::new(imm, old.bits()));
+        let (ty, number) = (map.get(module, old), || Scalar::new(imm, old.bits()));
         let constant = match op {
             Op::Const if old.bits() == 64 => {
                 module.const_lanes(ty, &[imm, imm >> 32].map(|half| Scalar::new(half, 32)))
@@ -87,7 +87,8 @@ fn change_types(module: &mut Module, map: &TypeMap) {
         }
     }
     for func in module.functions().to_vec() {
-        module[func].result = map.get(module[func].result);
+        let result = module[func].result;
+        module[func].result = map.get(module, result);
     }
 }
 
