@@ -6,6 +6,7 @@ mod watch;
 
 use crate::process::{files_under, peers, project_root, shared};
 use anyhow::{Result, ensure};
+use mutate::{Seed, mutant};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -32,7 +33,7 @@ pub struct Args {
     seed: u64,
     /// Leave out larger modules, in bytes
     #[arg(long, default_value_t = 6000)]
-    max_size: usize,
+    max_size: u64,
     /// Also demand that what spirv-val accepts is read, and is still accepted afterwards (slow)
     #[arg(long)]
     peer: bool,
@@ -63,22 +64,25 @@ impl Tally {
 }
 
 /// The valid inputs that mutants are made from.
-fn seeds(format: Format, modules: Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>> {
-    if format == Format::Spirv {
-        return Ok(modules);
-    }
-    let print = |bytes: &Vec<u8>| -> Result<Vec<u8>> {
-        let module = nirvana_spirv::read(&nirvana_spirv::words_from_bytes(bytes)?)?;
-        Ok(nirvana_ir::text::print(&module).into_bytes())
-    };
-    modules.iter().map(print).collect()
+enum Originals {
+    Binaries(Vec<Vec<u32>>),
+    Texts(Vec<String>),
 }
 
-fn mutant(format: Format, seeds: &[Vec<u8>], rng: &mut fastrand::Rng) -> Vec<u8> {
-    let [seed, donor] = [(); 2].map(|()| &seeds[rng.usize(..seeds.len())]);
-    match format {
-        Format::Spirv => mutate::binary(seed, donor, rng),
-        Format::Text => mutate::text(seed, donor, rng),
+impl Originals {
+    fn new(format: Format, modules: Vec<Vec<u32>>) -> Result<Self> {
+        let print = |words: &Vec<u32>| Ok(nirvana_ir::text::print(&nirvana_spirv::read(words)?));
+        Ok(match format {
+            Format::Spirv => Self::Binaries(modules),
+            Format::Text => Self::Texts(modules.iter().map(print).collect::<Result<_>>()?),
+        })
+    }
+
+    fn seeds(&self) -> Vec<Seed<'_>> {
+        match self {
+            Self::Binaries(all) => all.iter().map(|words| Seed::binary(words)).collect(),
+            Self::Texts(all) => all.iter().map(|text| Seed::text(text)).collect(),
+        }
     }
 }
 
@@ -87,15 +91,19 @@ pub fn run(args: Args) -> Result<()> {
     let mut modules = Vec::new();
     for folder in if args.folders.is_empty() { &defaults[..] } else { &args.folders } {
         for path in files_under(folder, "spv")? {
-            modules.extend(Some(std::fs::read(path)?).filter(|it| it.len() <= args.max_size));
+            if path.metadata()?.len() <= args.max_size {
+                modules.push(nirvana_spirv::words_from_bytes(&std::fs::read(path)?)?);
+            }
         }
     }
     ensure!(!modules.is_empty(), "no module is under {} bytes", args.max_size);
-    let seeds = seeds(args.format, modules)?;
+    let originals = Originals::new(args.format, modules)?;
+    let seeds = originals.seeds();
     let extension = if args.format == Format::Spirv { "spv" } else { "nir" };
     let folder = project_root().join("target/fuzz");
     std::fs::create_dir_all(&folder)?;
-    let watch = watch::Watch::start(folder.join(format!("running-{}.{extension}", args.seed)))?;
+    let watch =
+        watch::Watch::start(&format!("running-{}.{extension}", std::process::id()), &folder)?;
     let peer = args.peer.then(|| Peer(peers().join("bin/spirv-val")));
     trial::quieten_panics();
 
@@ -103,7 +111,7 @@ pub fn run(args: Args) -> Result<()> {
     let (start, limit) = (Instant::now(), args.seconds.map_or(Duration::MAX, Duration::from_secs));
     let mut tried = 0;
     while tried < args.count && start.elapsed() < limit {
-        let input = mutant(args.format, &seeds, &mut rng);
+        let input = mutant(&seeds, &mut rng);
         watch.begin(&input)?;
         let outcome = trial::run(args.format, &input, &mut rng, peer.as_ref());
         tally.add(input, outcome);
@@ -126,11 +134,11 @@ mod tests {
     use super::*;
 
     fn survives_mutants(format: Format) {
-        let seeds =
-            seeds(format, vec![nirvana_spirv::bytes_from_words(&nirvana::example())]).unwrap();
+        let originals = Originals::new(format, vec![nirvana::example()]).unwrap();
+        let seeds = originals.seeds();
         let (mut tally, mut rng) = (Tally::default(), fastrand::Rng::with_seed(1));
         for _ in 0..3000 {
-            let input = mutant(format, &seeds, &mut rng);
+            let input = mutant(&seeds, &mut rng);
             let outcome = trial::run(format, &input, &mut rng, None);
             tally.add(input, outcome);
         }

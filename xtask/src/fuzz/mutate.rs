@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use nirvana_ir::spv::{self, op};
+use std::borrow::Cow;
 
 const HEADER_WORDS: usize = 5;
 const EDGE_WORDS: [u32; 12] = [0, 1, 2, 3, 8, 16, 64, 255, 0xffff, 1 << 31, !0 >> 1, !0];
@@ -39,57 +40,91 @@ fn damage(bytes: &mut Vec<u8>, rng: &mut Rng) {
     }
 }
 
-fn instructions(words: &[u32]) -> Vec<Vec<u32>> {
-    let (mut all, mut rest) = (Vec::new(), &words[HEADER_WORDS..]);
-    while let Some((instruction, after)) = rest.first().map(|it| rest.split_at((it >> 16) as usize))
-    {
-        all.push(instruction.to_vec());
-        rest = after;
-    }
-    all
+/// A valid input in the pieces that mutations work on, so that a mutant copies only what it changes.
+pub enum Seed<'s> {
+    Binary { header: &'s [u32], instructions: Vec<Cow<'s, [u32]>> },
+    Text { lines: Vec<Cow<'s, str>> },
 }
 
-pub fn binary(seed: &[u8], donor: &[u8], rng: &mut Rng) -> Vec<u8> {
-    let [mut words, donor] =
-        [seed, donor].map(|bytes| nirvana_spirv::words_from_bytes(bytes).expect("a seed is valid"));
-    let (mut all, bound) = (instructions(&words), words[3]);
-    let opcode = |instruction: &[u32]| instruction[0] & 0xffff;
-    for _ in 0..rounds(rng) {
-        // Declarations outnumber code in small modules, so half of the edits are kept for code.
-        let code = all.iter().position(|it| opcode(it) == op::Function).filter(|_| rng.bool());
-        let at = rng.usize(code.unwrap_or(0)..all.len());
-        let word = rng.usize(1..all[at].len().max(2));
-        let alike: Vec<u32> = (all.iter().filter(|other| opcode(other) == opcode(&all[at])))
-            .filter_map(|other| other.get(word).copied())
-            .collect();
-        let labels: Vec<u32> = (all.iter().filter(|other| opcode(other) == op::Label))
-            .filter_map(|label| label.get(1).copied())
-            .collect();
-        let target = &mut all[at];
-        let is_flow = (op::Phi..=op::Switch).contains(&opcode(target)) && !labels.is_empty();
-        match (rng.u8(..16), target.get(word).copied()) {
-            (0..=1, Some(_)) if is_flow => target[word] = *pick(&labels, rng),
-            (0..=4, Some(_)) => target[word] = *pick(&alike, rng),
-            (5..=6, Some(old)) => target[word] = old.wrapping_add_signed(rng.i32(-4..=4)),
-            (7, Some(_)) => target[word] = rng.u32(..=bound),
-            (8, Some(_)) => target[word] = *pick(&EDGE_WORDS, rng),
-            (9, Some(_)) if rng.bool() => drop(target.remove(word)),
-            (9, _) => target.push(rng.u32(..=bound)),
-            (10, _) => target[0] = opcode(target).saturating_add_signed(rng.i32(-6..=6)),
-            (11, _) => target[0] = pick(spv::instructions().all(), rng).number(),
-            _ => rearrange(&mut all, &instructions(&donor), rng),
+impl<'s> Seed<'s> {
+    pub fn binary(words: &'s [u32]) -> Self {
+        let (header, mut rest) = words.split_at(HEADER_WORDS);
+        let next = || rest.split_off(..(*rest.first()? >> 16) as usize).map(Cow::Borrowed);
+        Self::Binary { header, instructions: std::iter::from_fn(next).collect() }
+    }
+
+    pub fn text(text: &'s str) -> Self {
+        Self::Text { lines: text.split_inclusive('\n').map(Cow::Borrowed).collect() }
+    }
+}
+
+pub fn mutant(seeds: &[Seed], rng: &mut Rng) -> Vec<u8> {
+    let mut bytes = match (pick(seeds, rng), pick(seeds, rng)) {
+        (Seed::Binary { header, instructions }, Seed::Binary { instructions: donor, .. }) => {
+            binary(header, instructions.clone(), donor, rng)
         }
-    }
-    words.truncate(HEADER_WORDS);
-    for instruction in all {
-        words.push((instruction.len() as u32) << 16 | opcode(&instruction));
-        words.extend(&instruction[1..]);
-    }
-    let mut bytes = nirvana_spirv::bytes_from_words(&words);
+        (Seed::Text { lines }, Seed::Text { lines: donor }) => text(lines.clone(), donor, rng),
+        _ => unreachable!("the seeds of a run have one format"),
+    };
     if rng.u8(..10) == 0 {
         damage(&mut bytes, rng);
     }
     bytes
+}
+
+fn opcode(instruction: &[u32]) -> u32 {
+    instruction[0] & 0xffff
+}
+
+/// The word at one position of any instruction with an opcode.
+fn word_of_any(all: &[Cow<[u32]>], wanted: u32, word: usize, rng: &mut Rng) -> Option<u32> {
+    let words = || all.iter().filter(|it| opcode(it) == wanted).filter_map(|it| it.get(word));
+    words().nth(rng.usize(..words().count().max(1))).copied()
+}
+
+fn binary<'s>(
+    header: &[u32],
+    mut all: Vec<Cow<'s, [u32]>>,
+    donor: &[Cow<'s, [u32]>],
+    rng: &mut Rng,
+) -> Vec<u8> {
+    let bound = header[3];
+    for _ in 0..rounds(rng) {
+        // Declarations outnumber code in small modules, so half of the edits are kept for code.
+        let code = all.iter().position(|it| opcode(it) == op::Function).filter(|_| rng.bool());
+        let at = rng.usize(code.unwrap_or(0)..all.len());
+        let (own, word) = (opcode(&all[at]), rng.usize(1..all[at].len().max(2)));
+        let is_flow = (op::Phi..=op::Switch).contains(&own);
+        let (word, new) = match (rng.u8(..16), all[at].get(word).copied()) {
+            (0..=1, Some(_)) if is_flow => (word, word_of_any(&all, op::Label, 1, rng)),
+            (0..=4, Some(_)) => (word, word_of_any(&all, own, word, rng)),
+            (5..=6, Some(old)) => (word, Some(old.wrapping_add_signed(rng.i32(-4..=4)))),
+            (7, Some(_)) => (word, Some(rng.u32(..=bound))),
+            (8, Some(_)) => (word, Some(*pick(&EDGE_WORDS, rng))),
+            (9, Some(_)) if rng.bool() => {
+                all[at].to_mut().remove(word);
+                continue;
+            }
+            (9, _) => {
+                all[at].to_mut().push(rng.u32(..=bound));
+                continue;
+            }
+            (10, _) => (0, Some(own.saturating_add_signed(rng.i32(-6..=6)))),
+            (11, _) => (0, Some(pick(spv::instructions().all(), rng).number())),
+            _ => {
+                rearrange(&mut all, donor, rng);
+                continue;
+            }
+        };
+        all[at].to_mut()[word] = new.unwrap_or_default();
+    }
+    let mut words = Vec::with_capacity(4 * all.len());
+    words.extend(header);
+    for instruction in all {
+        words.push((instruction.len() as u32) << 16 | opcode(&instruction));
+        words.extend(&instruction[1..]);
+    }
+    nirvana_spirv::bytes_from_words(&words)
 }
 
 /// Words with their sigils, and single marks. Each keeps the blanks after it.
@@ -108,18 +143,13 @@ fn tokens(line: &str) -> Vec<&str> {
     all
 }
 
-pub fn text(seed: &[u8], donor: &[u8], rng: &mut Rng) -> Vec<u8> {
-    let [seed, donor] = [seed, donor].map(String::from_utf8_lossy);
-    let [mut lines, donor]: [Vec<String>; 2] =
-        [&seed, &donor].map(|text| text.split_inclusive('\n').map(String::from).collect());
-    let edges: Vec<&str> = EDGE_TOKENS.split(' ').collect();
+fn text<'s>(mut lines: Vec<Cow<'s, str>>, donor: &[Cow<'s, str>], rng: &mut Rng) -> Vec<u8> {
     for _ in 0..rounds(rng) {
         let at = rng.usize(..lines.len());
         let mut line = tokens(&lines[at]);
-        let other: &String = pick(if rng.u8(..4) == 0 { &donor } else { &lines }, rng);
-        let other = tokens(other);
+        let other = tokens(&**pick(if rng.u8(..4) == 0 { donor } else { &lines }, rng));
         if line.is_empty() || other.is_empty() || rng.u8(..5) == 0 {
-            rearrange(&mut lines, &donor, rng);
+            rearrange(&mut lines, donor, rng);
             continue;
         }
         let token = rng.usize(..line.len());
@@ -129,15 +159,11 @@ pub fn text(seed: &[u8], donor: &[u8], rng: &mut Rng) -> Vec<u8> {
         match (rng.u8(..8), alike, after_equals.filter(|&at| at < line.len())) {
             (0..=2, Some(alike), _) => line[token] = alike,
             (0..=3, _, Some(at)) => line[at] = &operation,
-            (4, ..) => line[token] = *pick(&edges, rng),
+            (4, ..) => line[token] = *pick(&EDGE_TOKENS.split(' ').collect::<Vec<_>>(), rng),
             (5, ..) => line[token] = *pick(&other, rng),
             _ => rearrange(&mut line, &other, rng),
         }
-        lines[at] = line.concat();
+        lines[at] = line.concat().into();
     }
-    let mut bytes = lines.concat().into_bytes();
-    if rng.u8(..10) == 0 {
-        damage(&mut bytes, rng);
-    }
-    bytes
+    lines.concat().into_bytes()
 }

@@ -2,7 +2,7 @@
 
 use super::Format;
 use nirvana_ir::{Module, Rules, text, verify, verify_with};
-use nirvana_passes::{Context, Goal, Options, edit, lower, optimize};
+use nirvana_passes::{Context, Goal, Options, Target, edit, lower, optimize};
 use std::cell::Cell;
 use std::io::Write;
 use std::path::PathBuf;
@@ -82,6 +82,33 @@ fn load(format: Format, input: &[u8], rules: Rules) -> Result<Module, Option<Str
     Ok(module)
 }
 
+/// Half of the optimised modules also meet a lowering, the preamble or reflection.
+fn go_further(
+    module: &mut Module,
+    cx: &mut Context,
+    rng: &mut fastrand::Rng,
+    stage: &mut &'static str,
+) -> Result<(), nirvana_passes::Error> {
+    match rng.u8(..10) {
+        choice @ 0..3 => {
+            *stage = ["vulkan-minimal", "mali", "tgl"][usize::from(choice)];
+            cx.options.target = Target::named(stage).expect("it is built in");
+            lower::for_target_and_tidy(module, cx)?;
+        }
+        3 => {
+            *stage = "the preamble";
+            let slot = lower::PreambleSlot::free_in(module);
+            optimize(&mut lower::preamble(module, cx, slot)?.module, cx)?;
+        }
+        4 => {
+            *stage = "reflection";
+            nirvana::reflect(module);
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
 fn compile(
     format: Format,
     input: &[u8],
@@ -111,7 +138,11 @@ fn compile(
         *stage = if goal == Goal::Size { "-Os" } else { "-O" };
         optimize(&mut module, &mut cx)
     };
-    result.and_then(|()| lower::for_spirv(&mut module, &mut cx)).map_err(|_| Outcome::Refused)?;
+    result.map_err(|_| Outcome::Refused)?;
+    if recipe >= edit::PASSES.len() {
+        go_further(&mut module, &mut cx, rng, stage).map_err(|_| Outcome::Refused)?;
+    }
+    lower::for_spirv(&mut module, &mut cx).map_err(|_| Outcome::Refused)?;
     // An input that only the peer would refuse may come out in any state, short of a crash.
     let blame = |detail: String| if is_valid() { fault(stage, detail) } else { Outcome::Refused };
     verify(&module).map_err(|error| blame(error.message))?;

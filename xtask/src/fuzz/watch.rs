@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use std::fs::File;
 use std::os::unix::fs::FileExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -18,8 +18,11 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn start(path: PathBuf) -> Result<Self> {
+    pub fn start(name: &str, fallback: &Path) -> Result<Self> {
         cap_memory()?;
+        // Writing to a disk would take as long as most inputs do.
+        let in_memory = Path::new("/dev/shm");
+        let path = if in_memory.is_dir() { in_memory } else { fallback }.join(name);
         let (file, shown) = (File::create(&path)?, path.canonicalize()?);
         eprintln!("If this aborts, the input at fault is {}", shown.display());
         std::thread::spawn(move || {
