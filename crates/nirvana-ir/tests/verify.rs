@@ -135,6 +135,38 @@ fn control_flow_must_be_structured() {
 }
 
 #[test]
+fn cases_are_distinct_and_fall_only_into_the_next() {
+    let rows = [
+        ["switch %u, z, 2: a, {}: a merge z / a: / branch z", "1", "2", "the same value"],
+        [
+            "switch %u, z, {} merge z / a: / branch b / b: / branch z",
+            "1: a, 2: a, 3: b",
+            "3: b, 1: a",
+            "only into the next",
+        ],
+        [
+            "switch %u, d, 1: a, {} merge z / a: / branch d / d: / branch b / b: / branch z",
+            "2: b, 3: z",
+            "3: z, 2: b",
+            "only into the next",
+        ],
+        [
+            "switch %u, d, 1: a, 2: b merge z / d: / branch {} / a: / branch b / b: / branch z",
+            "a",
+            "b",
+            "two cases fall into one",
+        ],
+        [
+            "switch %u, d, 1: a, 2: b merge z / d: / branch_if %c, a, {} / a: / branch z / b: / branch z",
+            "z",
+            "b",
+            "into two others",
+        ],
+    ];
+    check(&rows, " / z: / return");
+}
+
+#[test]
 fn a_kernel_needs_no_structure() {
     let body = "branch_if %c, a, b / a: / branch b / b: / branch_if %c, a, z / z: / return";
     let mut module = module(body);

@@ -2,7 +2,7 @@
 //!
 //! The analyses assume a sound graph, so this walks it by itself before it asks for any of them.
 
-use super::{Checked, MAX_NESTING, Rule, fault, function_fault, require};
+use super::{Checked, MAX_NESTING, Rule, fault, function_fault, require, switches};
 use crate::analysis::Cfg;
 use crate::{Block, Func, Handle, Merge, Module, Op, Props, Value};
 use std::sync::Arc;
@@ -42,6 +42,7 @@ struct Walk<'m> {
     pending: Vec<Block>,
     /// Blocks that choose between two ways on, without a merge block.
     unmerged: Vec<Block>,
+    switches: Vec<Block>,
     func: Func,
 }
 
@@ -53,6 +54,7 @@ pub fn check(module: &Module) -> Checked<Arc<Cfg>> {
         constructs: Vec::with_capacity(module.block_bound() / 2 + 1),
         pending: Vec::with_capacity(16),
         unmerged: Vec::new(),
+        switches: Vec::new(),
         func: Func::NONE,
     };
     walk.constructs.push(Construct::default());
@@ -87,6 +89,15 @@ pub fn check(module: &Module) -> Checked<Arc<Cfg>> {
                 ));
             }
         }
+    }
+    for &header in &walk.switches {
+        let depth = walk.depth_inside(header);
+        let starts_case = |block: Block| {
+            let node = &walk.nodes[block.index()];
+            !node.is_claimed && walk.constructs[node.construct as usize].depth == depth
+        };
+        switches::fall_throughs(module, &cfg, header, starts_case)
+            .map_err(|cause| at(header, cause))?;
     }
     Ok(cfg)
 }
@@ -131,7 +142,9 @@ impl Walk<'_> {
                 onward += 1;
             }
         }
-        if onward > 1 && module[block].merge() == Merge::None {
+        if onward > 1 && op == Op::Switch {
+            self.switches.push(block);
+        } else if onward > 1 && module[block].merge() == Merge::None {
             self.unmerged.push(block);
         }
         Ok(())

@@ -9,6 +9,7 @@ mod images;
 mod memory;
 mod quick;
 mod signature;
+mod switches;
 mod values;
 
 use crate::analysis::Cfg;

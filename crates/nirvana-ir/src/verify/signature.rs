@@ -151,9 +151,10 @@ impl Signature<'_> {
 
     fn switch(&self) -> Rule {
         require(is_scalar_int(self.types[0]), "the selector must be one integer")?;
-        let mut cases = self.module.cases(self.inst.block()).iter();
-        let fits = cases.all(|case| case.value.unbounded_shr(self.types[0].bits()) == 0);
-        require(fits, "a case does not fit the selector's type")
+        let cases = self.module.cases(self.inst.block());
+        let fits = cases.iter().all(|case| case.value.unbounded_shr(self.types[0].bits()) == 0);
+        require(fits, "a case does not fit the selector's type")?;
+        super::switches::distinct_values(cases)
     }
 
     fn call(&self) -> Rule {
