@@ -123,6 +123,18 @@ fn errors_name_the_place_and_the_cause() {
         (&function("%a = add %x, 1"), "line 3, column 6: expected an operation, found `add`"),
         (&function("branch away"), "line 3, column 8: `away` is not defined"),
         (&function("%a = ineg %x [quick]"), "line 3, column 15: `quick` is not an attribute here"),
+        (
+            &function("debug_value %x"),
+            "line 3, column 1: a mark needs a variable, a value and an expression",
+        ),
+        (
+            &function("%a = ineg %x [at 1 scope %x]"),
+            "line 3, column 26: this needs a debug declaration, which is a `generic ExtInst`",
+        ),
+        (
+            &function("%a = ineg %x [at 1 in 2]"),
+            "line 3, column 23: this needs a `string` or a debug declaration",
+        ),
     ];
     for (source, message) in cases {
         assert_eq!(refusal(source), message);

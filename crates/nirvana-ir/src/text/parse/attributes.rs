@@ -1,5 +1,6 @@
 //! The lists in square brackets: flags, immediates, names, decorations and locations.
 
+use super::debug::Wanted;
 use super::{Parsed, Parser};
 use crate::spv::{Category, Kind};
 use crate::text::literal::implied_name;
@@ -106,7 +107,7 @@ impl Parser<'_> {
                 let mode = ExecutionMode { mode, literals: Default::default(), values };
                 parser.module[func].modes.push(mode);
             } else if parser.eat("debug") {
-                parser.module[func].debug = parser.operand(None)?;
+                parser.module[func].debug = parser.debug_operand(Wanted::Declaration)?;
             } else {
                 parser.module[func].notes = parser.note(parser.module[func].notes, Note::WHOLE)?;
             }
@@ -128,7 +129,8 @@ impl Parser<'_> {
             [("in", &mut at.file), ("scope", &mut at.scope), ("inlined_at", &mut at.inlined_at)]
         {
             if self.eat(word) {
-                *slot = self.operand(None)?;
+                let wanted = if word == "in" { Wanted::File } else { Wanted::Declaration };
+                *slot = self.debug_operand(wanted)?;
             }
         }
         Ok(at)

@@ -139,6 +139,7 @@ impl<'a> Parser<'a> {
                 );
             }
             if matches!(op, Op::DebugDeclare | Op::DebugValue) {
+                self.check_mark(start, value)?;
                 marks.push(value);
                 continue;
             }

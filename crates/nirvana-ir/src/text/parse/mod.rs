@@ -4,6 +4,7 @@
 
 mod attributes;
 mod cursor;
+mod debug;
 mod function;
 mod instruction;
 mod operands;
@@ -13,6 +14,7 @@ use super::lex::{Token, tokens};
 use super::{ParseError, VERSION};
 use crate::spv::{Kind, capability};
 use crate::{Block, EntryPoint, Func, Module, Op, Props, Type, Value};
+use debug::Wanted;
 use rustc_hash::FxHashMap;
 use types::ForwardType;
 
@@ -49,6 +51,8 @@ struct Parser<'a> {
     blocks: Scope<'a, Block>,
     /// Values that are used but not yet defined, each with the token of its first use.
     undefined: FxHashMap<Value, usize>,
+    /// References of debug information that were not yet right when they were read.
+    doubtful: Vec<debug::Reference>,
     /// The function whose parameters or body are being read.
     func: Func,
     /// One bit for each scalar type that the text names.
@@ -71,6 +75,7 @@ impl<'a> Parser<'a> {
             locals: Scope::default(),
             blocks: Scope::default(),
             undefined: FxHashMap::default(),
+            doubtful: Vec::new(),
             func: Func::NONE,
             scalars: 0,
             states_capabilities: false,
@@ -92,6 +97,7 @@ impl<'a> Parser<'a> {
         self.check_types_defined()?;
         self.check_values_defined()?;
         bodies.into_iter().try_for_each(|body| self.body(body))?;
+        self.check_debug_references()?;
         if !self.states_capabilities {
             self.imply_capabilities();
         }
@@ -152,8 +158,12 @@ impl<'a> Parser<'a> {
             }
             word @ ("source" | "debug") => {
                 let (value, debug) = (self.global()?, &mut self.module.debug);
-                if word == "source" { &mut debug.sources } else { &mut debug.declarations }
-                    .push(value);
+                let (list, wanted) = match word {
+                    "source" => (&mut debug.sources, Wanted::Source),
+                    _ => (&mut debug.declarations, Wanted::Declaration),
+                };
+                list.push(value);
+                self.want(start, value, wanted);
             }
             _ => {
                 self.at = start;
@@ -166,7 +176,7 @@ impl<'a> Parser<'a> {
     fn global(&mut self) -> Parsed<Value> {
         let (start, value) = (self.at, self.instruction(Block::NONE)?);
         let op = self.module.op(value);
-        if op.is(Props::TERMINATOR) || op == Op::Call {
+        if op.is(Props::TERMINATOR) || matches!(op, Op::Call | Op::DebugDeclare | Op::DebugValue) {
             return self.fail_at(start, format!("`{op}` can stand only in a function"));
         }
         Ok(value)
