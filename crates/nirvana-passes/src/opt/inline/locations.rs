@@ -7,6 +7,8 @@ use rustc_hash::FxHashMap;
 pub struct InlinedAt {
     /// Where the call was, if that was in a scope.
     call: Option<Location>,
+    /// The place of the call, which stands in for that of code with none.
+    fallback: Loc,
     /// The chain of calls that the callee had, and the same chain with this call added.
     chains: FxHashMap<Value, Value>,
     latest: (Loc, Loc),
@@ -14,16 +16,18 @@ pub struct InlinedAt {
 
 impl InlinedAt {
     pub fn new(m: &Module, call: Value) -> Self {
-        let call = m.debug.location(m[call].loc).copied().filter(|call| call.scope.is_some());
-        Self { call, chains: FxHashMap::default(), latest: (Loc::NONE, Loc::NONE) }
+        let fallback = m[call].loc;
+        let call = m.debug.location(fallback).copied().filter(|call| call.scope.is_some());
+        Self { call, fallback, chains: FxHashMap::default(), latest: (Loc::NONE, fallback) }
     }
 
     #[inline]
     pub fn relocate(&mut self, m: &mut Module, inst: Value) {
-        let (Some(call), loc) = (self.call, m[inst].loc) else { return };
+        let loc = m[inst].loc;
         if loc != self.latest.0 {
-            let moved = match m.debug.location(loc).copied() {
-                Some(old) if old.scope.is_some() => {
+            let moved = match (m.debug.location(loc).copied(), self.call) {
+                (None, _) => self.fallback,
+                (Some(old), Some(call)) if old.scope.is_some() => {
                     let inlined_at = self.extend(m, old.inlined_at, call);
                     m.debug.add_location(Location { inlined_at, ..old })
                 }
@@ -40,7 +44,9 @@ impl InlinedAt {
         while let Some(&link) =
             links.last().filter(|link| link.is_some() && !self.chains.contains_key(link))
         {
-            links.push(m.args(link).get(2).copied().unwrap_or_default());
+            // A link is declared after the one that it leads to, unless the chain is a circle.
+            links
+                .push(m.args(link).get(2).copied().filter(|&next| next < link).unwrap_or_default());
         }
         let mut outer = call.inlined_at;
         for &link in links.iter().rev() {
