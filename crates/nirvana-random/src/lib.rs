@@ -19,7 +19,7 @@ mod shrink;
 mod trial;
 
 pub use behaviour::{Behaviour, Scene};
-pub use generate::generate;
+pub use generate::{generate, generate_with};
 pub use recipe::{Failure, FailureKind, Recipe};
 pub use shrink::shrink;
 pub use trial::{Judge, Trial};
@@ -65,9 +65,9 @@ bitflags::bitflags! {
         const DISCARDS = 1 << 23;
         const DERIVATIVES = 1 << 24;
         const SPEC_CONSTANTS = 1 << 25;
-/// A texture, and with `STORAGE` two storage images.
-const IMAGES = 1 << 26;
-/// Pointers that are selected, and in a kernel also stored and cast.
-const POINTERS = 1 << 27;
+        /// A texture, and with `STORAGE` two storage images.
+        const IMAGES = 1 << 26;
+        /// Pointers that are selected, and in a kernel also stored and cast.
+        const POINTERS = 1 << 27;
     }
 }

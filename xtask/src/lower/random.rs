@@ -1,11 +1,11 @@
 //! Random programs do the same after each lowering.
 
 use anyhow::{Result, ensure};
-use nirvana_ir::{Modes, verify};
+use nirvana_ir::{Modes, Op, verify};
 use nirvana_passes::lower::{Size, explicit_layout, for_target};
-use nirvana_passes::target::Int64Classes;
+use nirvana_passes::target::{self, Int64Classes};
 use nirvana_passes::{Context, Options, Output, Target};
-use nirvana_random::{Behaviour, Features, Recipe, Trial, generate};
+use nirvana_random::{Behaviour, Features, Recipe, Trial, generate, generate_with};
 
 /// For each setting, how many programs it should change, and how many are tried for each of those.
 const PROGRAMS: u64 = 100;
@@ -31,8 +31,12 @@ fn settings() -> Vec<(String, Features)> {
 
 /// Returns whether the lowering changes the program; only then is it interpreted.
 fn try_setting(line: &str, features: Features, seed: u64) -> Result<bool> {
-    let (module, target) =
-        (generate(seed, features), Target::from_toml(&format!("version = 1\n{line}"))?);
+    let target = Target::from_toml(&format!("version = 1\n{line}"))?;
+    let removes = target.remove.contains(target::Features::INT64);
+    let classes = if removes { Int64Classes::all() } else { target.lower_int64 };
+    let is_lowered = |&op: &Op| classes.intersects(Int64Classes::of(op));
+    let lowered: Vec<Op> = Op::ALL.into_iter().filter(is_lowered).collect();
+    let module = generate_with(seed, features, &lowered);
     let mut cx = Context::new(Options { target, output: Output::Ir, ..Options::default() });
     if !for_target(&mut module.clone(), &mut cx)? {
         return Ok(false);
@@ -72,6 +76,8 @@ pub fn check(every: usize) -> Result<()> {
         }
         first_seed += PROGRAMS * TRIES;
         println!("{name}: {changed} changed programs do the same");
+        // A setting that changes too few has not been tested.
+        failures += usize::from(changed < count);
     };
     for (line, features) in settings() {
         run(&line, &|seed| try_setting(&line, features, seed));

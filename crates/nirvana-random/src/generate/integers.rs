@@ -22,6 +22,17 @@ pub const FORMS: &[Form] = &[
     (20, Generator::texel),
 ];
 
+pub const WIDE_FORMS: &[Form] = &[(60, Generator::wide_operation)];
+
+/// Whether an operation takes and gives integers of one width, and is defined for all of them.
+fn is_total(op: Op) -> bool {
+    let is_integer = |class: &Class| matches!(class, Class::Int | Class::Same);
+    op.info().operands().iter().all(is_integer)
+        && (is_integer(&op.info().result) || op == Op::BitCount)
+        && op.is(Props::FOLDS)
+        && !op.is(Props::PARTIAL | Props::POISONS)
+}
+
 impl Generator {
     pub fn integer_bits(&mut self, width: u32) -> u64 {
         let power = 1u64 << self.rng.u32(..width);
@@ -71,17 +82,8 @@ impl Generator {
 
     /// Any operation of the table that is defined for all integers.
     fn total_function(&mut self, ty: Type) -> Option<Value> {
-        let is_total = |op: &Op| {
-            let takes =
-                op.info().operands().iter().all(|class| matches!(class, Class::Int | Class::Same));
-            let gives = matches!(op.info().result, Class::Int | Class::Same) || *op == Op::BitCount;
-            takes
-                && gives
-                && op.is(Props::FOLDS)
-                && !op.is(Props::PARTIAL | Props::POISONS)
-                && self.can_encode(*op)
-        };
-        let ops: Vec<Op> = Op::ALL.into_iter().filter(is_total).collect();
+        let ops: Vec<Op> =
+            Op::ALL.into_iter().filter(|&op| is_total(op) && self.can_encode(op)).collect();
         let op = self.pick(&ops);
         let needs_words =
             matches!(op, Op::BitCount | Op::BitReverse | Op::FindLsb | Op::FindUMsb | Op::FindSMsb);
@@ -91,6 +93,23 @@ impl Generator {
             ty.bits() == 32 || !needs_words
         })?;
         Some(self.applied(op, ty))
+    }
+
+    /// One of the operations that were asked for. Those that need more care have their own forms.
+    fn wide_operation(&mut self, ty: Type) -> Option<Value> {
+        use Op::*;
+        let op = self.rng.choice(&self.wide_operations).copied()?;
+        let args: Values = match op {
+            UMulWide | SMulWide => (0..2).map(|_| self.second(ty.with_bits(32))).collect(),
+            ExtractU8 | ExtractI8 => [self.value(ty), self.below(ty, 8)].into_iter().collect(),
+            ExtractU16 | ExtractI16 => [self.value(ty), self.below(ty, 4)].into_iter().collect(),
+            BitFieldInsert | BitFieldUExtract | BitFieldSExtract => (0..op.info().operands().len())
+                .rev()
+                .map(|left| if left < 2 { self.below(Type::U32, 32) } else { self.value(ty) })
+                .collect(),
+            _ => return is_total(op).then(|| self.applied(op, ty)),
+        };
+        Some(self.build().apply_as(op, ty, &args))
     }
 
     /// A number below a power of two.

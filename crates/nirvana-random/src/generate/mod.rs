@@ -27,7 +27,17 @@ use places::Root;
 /// The same seed and features always give the same module. Without a stage among the features,
 /// it is a compute shader.
 pub fn generate(seed: u64, features: Features) -> Module {
+    generate_with(seed, features, &[])
+}
+
+/// As [`generate`], with 64-bit integers, on which these operations are common even if SPIR-V
+/// cannot encode them.
+pub fn generate_with(seed: u64, features: Features, wide_operations: &[Op]) -> Module {
     let mut generator = Generator::new(seed, features);
+    if !wide_operations.is_empty() {
+        generator.features |= Features::INT64;
+        generator.wide_operations = wide_operations.to_vec();
+    }
     generator.declare();
     generator.functions();
     generator.module
@@ -53,6 +63,7 @@ struct Generator {
     features: Features,
     /// The few types that this program likes, so that its values meet often.
     palette: Vec<Type>,
+    wide_operations: Vec<Op>,
     interface: Interface,
     callees: Vec<Callee>,
 
@@ -123,6 +134,7 @@ impl Generator {
             rng,
             features,
             palette: Vec::new(),
+            wide_operations: Vec::new(),
             interface: Interface::default(),
             callees: Vec::new(),
             func: Func::NONE,

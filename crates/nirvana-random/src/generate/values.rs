@@ -70,7 +70,9 @@ impl Generator {
                 _ => &[],
             };
             let composite = if ty.is_scalar() { &[] } else { composites::FORMS };
-            self.deeper(|g| g.choose(&[own, composite, ANY_TYPE], ty))
+            let is_wide = ty.is_int() && ty.bits() == 64 && !self.wide_operations.is_empty();
+            let asked = if is_wide { integers::WIDE_FORMS } else { &[] };
+            self.deeper(|g| g.choose(&[own, asked, composite, ANY_TYPE], ty))
         };
         self.values.push(value);
         value
