@@ -211,6 +211,9 @@ fn a_flag_file_is_spliced_in_however_it_was_saved() {
         std::fs::write(&path, text).unwrap();
         assert_failed(try_opt(&[&flag], LIT), cause);
     }
+    std::fs::write(&path, "# -O\n").unwrap();
+    let output = try_opt(&[&flag], LIT);
+    assert!(output.stdout == LIT && said(&output).ends_with("flags.cfg holds no flags\n"));
 }
 
 #[test]

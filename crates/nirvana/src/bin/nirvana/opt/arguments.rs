@@ -1,6 +1,6 @@
 //! The arguments of `nirvana opt`: the command's own flags, and the library's.
 
-use crate::files;
+use crate::{files, messages};
 use anyhow::{Context, Result, bail, ensure};
 use nirvana::Options;
 use nirvana::flags::{self, Flag, Group, Takes, number, on, two_numbers};
@@ -167,6 +167,10 @@ fn read_flag_file(path: &Path) -> Result<Vec<OsString>> {
         }
         ensure!(quote.is_none(), "{}: line {}: a quote is not closed", path.display(), number + 1);
         words.extend(word.map(OsString::from));
+    }
+    if words.is_empty() {
+        // `spirv-opt` accepts it, but a build that optimises nothing is seldom what was meant.
+        messages::warning(format_args!("{} holds no flags", path.display()));
     }
     Ok(words)
 }
