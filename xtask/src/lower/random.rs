@@ -8,7 +8,7 @@ use nirvana_passes::{Context, Options, Output, Target};
 use nirvana_random::{Behaviour, Features, Recipe, Trial, generate, generate_with};
 
 /// For each setting, how many programs it should change, and how many are tried for each of those.
-const PROGRAMS: u64 = 100;
+const PROGRAMS: u64 = 1000;
 const TRIES: u64 = 50;
 const LOWER: &str = "lower-for-target";
 

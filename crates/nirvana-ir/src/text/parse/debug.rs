@@ -34,11 +34,10 @@ impl Parser<'_> {
     }
 
     pub(super) fn check_mark(&mut self, token: usize, mark: Value) -> Parsed<()> {
-        let &[variable, _, expression, ..] = self.module.args(mark) else {
+        let &[variable, _, _, ..] = self.module.args(mark) else {
             return self.fail_at(token, "a mark needs a variable, a value and an expression");
         };
         self.want(token, variable, Wanted::Declaration);
-        self.want(token, expression, Wanted::Declaration);
         Ok(())
     }
 
