@@ -147,7 +147,7 @@ fn text<'s>(mut lines: Vec<Cow<'s, str>>, donor: &[Cow<'s, str>], rng: &mut Rng)
     for _ in 0..rounds(rng) {
         let at = rng.usize(..lines.len());
         let mut line = tokens(&lines[at]);
-        let other = tokens(&**pick(if rng.u8(..4) == 0 { donor } else { &lines }, rng));
+        let other = tokens(pick::<Cow<str>>(if rng.u8(..4) == 0 { donor } else { &lines }, rng));
         if line.is_empty() || other.is_empty() || rng.u8(..5) == 0 {
             rearrange(&mut lines, donor, rng);
             continue;
