@@ -32,6 +32,7 @@ fn line_ends_and_a_byte_order_mark_change_nothing() {
         let untidy = format!("\u{feff}\n; note\n{VERSION_1}").replace('\n', end);
         assert_eq!(printed(&untidy), printed(VERSION_1));
     }
+    assert_eq!(printed(&VERSION_1.replace(" = ", "\u{a0}=\u{3000}")), printed(VERSION_1));
     assert!(refusal("nirvana 1\r\n\rwhat").starts_with("line 3, column 1"));
 }
 

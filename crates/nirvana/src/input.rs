@@ -46,7 +46,7 @@ impl<'a> Input<'a> {
             return Ok(Self::SpirV(nirvana_spirv::words_from_bytes(bytes)?.into()));
         }
         let text = decode_text(bytes).ok_or_else(|| {
-            invalid("this is not SPIR-V: it does not start with the magic number")
+            invalid("this is not SPIR-V, which starts with a magic number, nor text: it has a NUL")
         })?;
         if text.trim().is_empty() {
             return Err(invalid("the input is empty"));

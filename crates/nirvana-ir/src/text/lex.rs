@@ -57,7 +57,11 @@ pub fn tokens(source: &str) -> Result<Vec<Token<'_>>, ParseError> {
             _ if is_word_byte(byte) => at = run(at, is_word_byte),
             _ => {
                 let found = source[offset..].chars().next().unwrap_or_default();
-                return Err(ParseError::at(source, offset, format!("unexpected {found:?}")));
+                if !found.is_whitespace() {
+                    return Err(ParseError::at(source, offset, format!("unexpected {found:?}")));
+                }
+                at = offset + found.len_utf8();
+                continue;
             }
         }
         tokens.push(Token { text: &source[offset..at], offset });

@@ -33,8 +33,8 @@ impl Target {
     }
 
     pub fn named(name: &str) -> Result<Self, TargetError> {
-        let unknown = || TargetError::unknown("target", name, TARGETS.iter().map(|t| t.name));
-        Ok((TARGETS.iter().find(|target| target.name == name).ok_or_else(unknown)?.make)())
+        let targets = TARGETS.iter().map(|target| (target.name, target.make));
+        super::file::choose("target", name, targets).map(|make| make())
     }
 }
 

@@ -59,14 +59,14 @@ pub(super) fn flag<F: bitflags::Flags + Copy>(what: &str, name: &str) -> Result<
     choose(what, name, named.chain([("all".to_owned(), F::all())]))
 }
 
-fn choose<S: AsRef<str>, T>(
+pub(super) fn choose<S: AsRef<str>, T>(
     what: &str,
     name: &str,
     choices: impl IntoIterator<Item = (S, T)>,
 ) -> Result<T, TargetError> {
     let mut others = Vec::new();
     for (known, choice) in choices {
-        if known.as_ref() == name {
+        if known.as_ref().eq_ignore_ascii_case(name.trim()) {
             return Ok(choice);
         }
         others.push(known);
@@ -101,10 +101,15 @@ impl Source<'_> {
     }
 
     fn number(self, item: &Item, what: &str, known: &[u32]) -> Result<u32, TargetError> {
-        let digits = item.get_ref().as_integer().ok_or_else(|| self.expected("a number", item))?;
-        let number = u32::from_str_radix(digits.as_str(), digits.radix()).ok();
+        let (digits, radix) = match item.get_ref() {
+            DeValue::Integer(digits) => (digits.as_str(), digits.radix()),
+            DeValue::String(digits) => (digits.trim(), 10),
+            _ => return Err(self.expected("a number", item)),
+        };
+        let number = u32::from_str_radix(digits, radix).ok();
         number.filter(|number| known.contains(number)).ok_or_else(|| {
-            let message = format!("unknown {what} {digits}; the known ones are {known:?}");
+            let message =
+                format!("unknown {what} {}; the known ones are {known:?}", digits.escape_debug());
             self.place(item.span().start, TargetError::new(message))
         })
     }
@@ -205,10 +210,19 @@ impl Field<'_> {
 impl Target {
     /// Reads a description. A key that it leaves out is as in its `base`, or else in the default.
     pub fn from_toml(text: &str) -> Result<Self, TargetError> {
+        // Text that was copied from a page has these, and no key or value holds a space.
+        let text = &text.replace('\u{a0}', " ");
         let source = Source(text);
         let document = DeTable::parse(text).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);
-            source.place(offset, TargetError::new(error.message().to_owned()))
+            let rest = text.get(offset..).and_then(|rest| rest.lines().next()).unwrap_or_default();
+            let before =
+                text.get(..offset).and_then(|it| it.rsplit('\n').next()).unwrap_or_default();
+            let line: String = before.chars().chain(rest.chars()).take(64).collect();
+            source.place(
+                offset,
+                TargetError::new(format!("{line:?} is not TOML: {}", error.message())),
+            )
         })?;
         let document = document.get_ref();
         let version = document.get("version");
@@ -273,6 +287,11 @@ mod tests {
     }
 
     #[test]
+    fn capitals_quoted_numbers_and_no_break_spaces_change_nothing() {
+        assert_eq!(Target::from_toml("version\u{a0}= '1'\nbase = 'MALI'"), Target::named("mali"));
+    }
+
+    #[test]
     fn keys_replace_those_of_the_base() {
         let target = Target::from_toml("version = 1\nbase = 'skl'\nlower.rotate = [64]").unwrap();
         assert!(target.scalar && target.has_rotate(32) && !target.has_rotate(64));
@@ -296,7 +315,11 @@ mod tests {
             refusal("version = 1\nlower.phis64 = 1"),
             "line 2: expected true or false, found integer"
         );
-        assert!(refusal("version = 1\n\n[lower").starts_with("line 3: "));
+        assert_eq!(
+            refusal("version = 1\nlower.multiply-add = ''"),
+            "line 2: unknown choice ``; the choices are keep, fuse, split"
+        );
+        assert!(refusal("version = 1\n\n[lower").starts_with("line 3: \"[lower\" is not TOML: "));
     }
 
     #[test]

@@ -150,13 +150,21 @@ impl TargetError {
         Self { line: None, message }
     }
 
-    /// Refuses a word, and offers the nearest of those that would do.
+    /// Refuses a word, and offers the nearest of those that would do, or all of a few if none is near.
     fn unknown<S: AsRef<str>>(what: &str, word: &str, known: impl IntoIterator<Item = S>) -> Self {
         let start: String = word.chars().take(64).collect();
-        let distance = |known: &S| strsim::damerau_levenshtein(&start, known.as_ref());
-        let nearest = known.into_iter().min_by_key(distance);
-        let hint = nearest.map(|nearest| format!("; did you mean `{}`?", nearest.as_ref()));
-        Self::new(format!("unknown {what} `{}`{}", start.escape_debug(), hint.unwrap_or_default()))
+        let (typed, known) = (start.to_lowercase(), Vec::from_iter(known));
+        let names: Vec<&str> = known.iter().map(S::as_ref).collect();
+        let scored = names.iter().map(|&name| (strsim::damerau_levenshtein(&typed, name), name));
+        let hint = match scored.min_by_key(|&(distance, _)| distance) {
+            Some((distance, name))
+                if 2 * distance <= name.len() || !(2..10).contains(&names.len()) =>
+            {
+                format!("did you mean `{name}`?")
+            }
+            _ => format!("the choices are {}", names.join(", ")),
+        };
+        Self::new(format!("unknown {what} `{}`; {hint}", start.escape_debug()))
     }
 }
 
