@@ -170,3 +170,28 @@ fn the_block_takes_no_binding_that_is_in_use() {
     let slot = PreambleSlot::free_in(&crowded);
     assert_eq!((slot.set, slot.binding), (1, 5));
 }
+
+#[test]
+fn a_condition_is_stored_only_if_the_main_shader_still_branches_on_it() {
+    let size = |chosen: &str| {
+        let body = format!(
+            "%square = imul %n, %n
+            %cube = imul %square, %n
+            %fourth = imul %cube, %n
+            %big = ult 9, %fourth
+            branch_if %big, divide, done(0) merge done
+        divide:
+            %q = udiv {chosen}, 7
+            branch done(%q)
+        done(%either: u32):
+            %result = ixor %either, %varying"
+        );
+        let main = vertex_shader("", &body);
+        let (mut copy, slot) = (main.clone(), PreambleSlot::free_in(&main));
+        let made = preamble(&mut copy, &mut Context::default(), slot).unwrap();
+        nirvana_passes::optimize(&mut copy, &mut Context::default()).unwrap();
+        split(&main, 256);
+        (made.size, instructions(&copy).iter().any(|&inst| copy.op(inst) == Op::ULt))
+    };
+    assert_eq!([size("%a"), size("%varying")], [(4, false); 2]);
+}

@@ -3,7 +3,7 @@
 use super::block::stored_size;
 use super::uniformity::{Step, Uniformity};
 use crate::lower::emit::all_instructions;
-use nirvana_ir::{Module, Op, Props, Table, Type, TypeKind, Value};
+use nirvana_ir::{Block, Edge, Merge, Module, Op, Props, Table, Type, TypeKind, Value};
 
 /// A struct has no more members than this.
 const MAX_MEMBERS: usize = 16_383;
@@ -99,6 +99,32 @@ pub fn choose(module: &Module, uniformity: &Uniformity, budget: u32) -> Vec<Valu
     candidates.into_iter().map(|(.., value)| value).take(MAX_MEMBERS).collect()
 }
 
+/// For each header, whether its construct does anything but choose among uniform values. If not,
+/// it goes with them, and the main shader has no use for its condition.
+fn busy_constructs(module: &Module, stays: impl Fn(Value) -> bool) -> Table<Block, bool> {
+    let (cfg, constructs) = (module.cfg(), module.constructs());
+    let mut is_busy = Table::new(module.block_bound(), false);
+    for &block in cfg.blocks().iter().rev() {
+        let (merge, end) = (module[block].merge(), module[block].last());
+        let outer = constructs.around(block).header;
+        let inner = if merge == Merge::None { outer } else { block };
+        let Some(inner) = inner.some() else { continue };
+        let is_plain = |edge: &Edge| {
+            let is_inside = constructs.around(edge.target).header == inner;
+            (is_inside || edge.target == module[inner].merge().block())
+                && !module.params(edge.target).iter().any(|&param| stays(param))
+        };
+        is_busy[inner] |= !matches!(merge, Merge::None | Merge::If(_))
+            || !matches!(module.op(end), Op::Branch | Op::BranchIf)
+            || !module.edges(block).iter().all(is_plain);
+        if outer.is_some() {
+            is_busy[outer] |=
+                is_busy[block] || module.insts(block).any(|it| it != end && stays(it));
+        }
+    }
+    is_busy
+}
+
 /// The values that something which stays in the main shader uses.
 fn needed_by_main(
     module: &Module,
@@ -107,7 +133,13 @@ fn needed_by_main(
 ) -> Table<Value, bool> {
     let mut is_needed = Table::new(module.value_bound(), false);
     let stays = |value| uniformity.step_of[value].is_none();
-    for inst in all_instructions(module).into_iter().filter(|&inst| stays(inst)) {
+    let is_busy = busy_constructs(module, stays);
+    let is_idle_branch = |inst: Value| {
+        let block = module[inst].block();
+        module.op(inst) == Op::BranchIf && module[block].merge() != Merge::None && !is_busy[block]
+    };
+    for inst in all_instructions(module).into_iter().filter(|&it| stays(it) && !is_idle_branch(it))
+    {
         module.args(inst).iter().for_each(|&arg| is_needed[arg] = true);
     }
     for edge in module.cfg().blocks().iter().flat_map(|&block| module.edges(block)) {
