@@ -2,7 +2,7 @@
 
 use crate::{Interpreter, Lane};
 use nirvana_ir::spv::decoration;
-use nirvana_ir::{Modes, Note, Notes, Type, TypeKind, Value};
+use nirvana_ir::{Modes, Module, Note, Notes, Type, TypeKind, Value};
 
 /// Names one scalar of an input or output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -52,6 +52,15 @@ pub struct Field {
     pub interpolation: Option<u32>,
 }
 
+/// A variable's mode. Older translators declare a kernel's built-ins as constants.
+pub(crate) fn mode_of(module: &Module, variable: Value) -> Modes {
+    let is_built_in = || module.decoration_word(variable, decoration::BuiltIn).is_some();
+    match module.mode(variable) {
+        Modes::UNIFORM_CONSTANT | Modes::GLOBAL if is_built_in() => Modes::INPUT,
+        mode => mode,
+    }
+}
+
 impl Interpreter<'_> {
     /// The slots and types of an entry point's inputs or outputs.
     pub fn slots(&self, entry: usize, mode: Modes) -> Vec<(Slot, Type)> {
@@ -65,7 +74,7 @@ impl Interpreter<'_> {
             Some(entry) if !module.header.is_kernel() => &entry.interface,
             _ => &module.globals,
         };
-        for &value in listed.iter().filter(|&&value| module.mode(value) == mode) {
+        for &value in listed.iter().filter(|&&value| mode_of(module, value) == mode) {
             let variable = module.variable(value);
             let source = module.decoration_word(value, decoration::Index).unwrap_or(0);
             let mut next = match variable.built_in {

@@ -1,6 +1,7 @@
 //! Gives each value a home, each variable an address, and each constant its lanes.
 
 use crate::error::fail;
+use crate::interface::mode_of;
 use crate::layout::Layouts;
 use crate::memory::{Memory, Object, PRIVATE, SHARED};
 use crate::{Interpreter, Lane, Options, Result};
@@ -172,7 +173,7 @@ impl<'m> Interpreter<'m> {
     }
 
     fn place_variable(&mut self, variable: Value) -> Result<u64> {
-        let (module, mode) = (self.module, self.module.mode(variable));
+        let (module, mode) = (self.module, mode_of(self.module, variable));
         let pointee = module.types.pointee(module.ty(variable)).unwrap_or(Type::VOID);
         let size = self.layouts.of(pointee).size;
         if mode.intersects(Modes::LOCAL | Modes::INPUT | Modes::OUTPUT) {

@@ -8,7 +8,7 @@ pub use complete::Contents;
 
 use crate::error::fail;
 use crate::execute::Subgroup;
-use crate::interface::Field;
+use crate::interface::{Field, mode_of};
 use crate::memory::{MAX_BANK, PRIVATE};
 use crate::prepare::MAX_LANES;
 use crate::{Interpreter, Lane, Outputs, Resources, Result, Slot, describe};
@@ -237,7 +237,7 @@ impl Interpreter<'_> {
     fn reset_variables(&mut self, modes: Modes, seat: usize) -> Result<()> {
         let module = self.module;
         let mut chosen =
-            module.globals.iter().filter(|&&value| modes.intersects(module.mode(value)));
+            module.globals.iter().filter(|&&value| modes.intersects(mode_of(module, value)));
         chosen.try_for_each(|&variable| self.initialise(variable, seat))
     }
 

@@ -128,3 +128,26 @@ fn two_triangles_cover_each_pixel_once_in_perspective() {
     // Half way across the screen is a quarter of the way to the far side.
     assert_eq!(seen[4].1, 1f32.to_bits().into());
 }
+
+#[test]
+fn a_kernels_built_in_differs_between_invocations_in_any_class() {
+    for class in ["Input", "UniformConstant"] {
+        let kernel = module(&format!(
+            "memory_model Physical64 OpenCL
+            entry Kernel @main
+            %id = variable {class} u64x3 [BuiltIn GlobalInvocationId]
+            fn @main(%data: ptr<CrossWorkgroup, u32>) [mode LocalSize 3 1 1] {{
+                %ids = load %id
+                %x = extract %ids, 0
+                %own = ptr_chain %data, %x
+                %word: u32 = u2u %x
+                store %own, %word
+                return
+            }}"
+        ));
+        let mut resources = with_data(&[9; 3]);
+        nirvana_interp::run(&kernel, &Options::default(), &Launch::default(), &mut resources)
+            .unwrap();
+        assert_eq!(resources.buffers[&DATA].bytes(), Buffer::from_words(&[0, 1, 2]).bytes());
+    }
+}
