@@ -89,6 +89,13 @@ impl<K: Handle, V: Clone> Table<K, V> {
         Self { items: vec![default.clone(); len], default, key: PhantomData }
     }
 
+    /// Makes room for `len` handles at once, which is cheaper than growing step by step.
+    pub fn reserve(&mut self, len: usize) {
+        if len > self.items.len() {
+            self.items.resize(len, self.default.clone());
+        }
+    }
+
     #[cold]
     fn grow(&mut self, index: usize) -> &mut V {
         assert!(index != u32::MAX as usize, "the absent handle has no entry");

@@ -1,6 +1,6 @@
 //! The order of the passes behind `-O` and `-Os`.
 
-use crate::opt::{self, Promotion, Uses};
+use crate::opt::{self, History, Promotion, Uses};
 use crate::{Context, Error, Goal, Pass};
 use nirvana_ir::Module;
 
@@ -10,8 +10,14 @@ const MAX_ROUNDS: usize = 8;
 /// Optimises a module for the context's goal.
 pub fn optimize(m: &mut Module, cx: &mut Context) -> Result<(), Error> {
     let growth = opt::growth_budget(m);
-    Pipeline { m, cx, uses: Uses::default(), locals: Promotion::default(), growth, unrolled: false }
-        .run_all()
+    cx.run(&opt::INLINE, m)?;
+    let locals = promote_locals(m, cx);
+    let (uses, history) = Default::default();
+    Pipeline { m, cx, uses, history, locals, growth, unrolled: false }.run_all()
+}
+
+fn promote_locals(m: &mut Module, cx: &mut Context) -> Promotion {
+    cx.run_as(&opt::SSA, m, |m, _| opt::build_ssa(m, true), |done| done.changed)
 }
 
 /// What the passes tell one another, so that each runs only when it may have work.
@@ -19,6 +25,7 @@ struct Pipeline<'a> {
     m: &'a mut Module,
     cx: &'a mut Context,
     uses: Uses,
+    history: History,
     locals: Promotion,
     growth: usize,
     /// Whether the round before this one unrolled a loop.
@@ -27,8 +34,6 @@ struct Pipeline<'a> {
 
 impl Pipeline<'_> {
     fn run_all(&mut self) -> Result<(), Error> {
-        self.run(&opt::INLINE)?;
-        self.promote_locals();
         self.run(&opt::INVARIANCE)?;
         // Rules that need use counts get them only from the second round on.
         let mut round = 0;
@@ -44,7 +49,9 @@ impl Pipeline<'_> {
             self.run(&opt::HOIST)?;
             self.run_counted(&opt::SINK, |m, _, uses| opt::sink(m, uses));
         }
-        self.run(&opt::DEAD_DECLARATIONS)?;
+        self.run_counted(&opt::DEAD_DECLARATIONS, |m, cx, uses| {
+            opt::remove_dead_declarations(m, &cx.options, Some(uses))
+        });
         if self.cx.options.goal == Goal::Size {
             self.run(&opt::DEAD_MEMBERS)?;
             self.run(&opt::MERGE_TYPES)?;
@@ -56,20 +63,21 @@ impl Pipeline<'_> {
     fn round(&mut self, round: usize) -> Result<bool, Error> {
         let is_new_code = round == 0 || self.unrolled;
         let mut again = false;
-        self.run_counted(&opt::SIMPLIFY, opt::simplify);
+        let simplify = |m: &mut Module, cx: &mut Context| {
+            opt::simplify(m, cx, &mut self.uses, &mut self.history)
+        };
+        self.cx.run_as(&opt::SIMPLIFY, self.m, simplify, |&changed| changed);
         let made_tables =
             is_new_code && self.locals.has_tables && self.run(&opt::CONSTANT_TABLES)?;
         if made_tables
             || (self.unrolled && self.locals.has_obstacles())
             || self.locals.is_outdated(self.m)
         {
-            again |= self.promote_locals();
+            self.locals = promote_locals(self.m, self.cx);
+            again |= self.locals.changed;
         }
         again |= self.sweep();
-        if is_new_code && self.run_counted(&opt::VECTORIZE, opt::vectorize) {
-            self.sweep();
-            again = true;
-        }
+        again |= is_new_code && self.run_counted(&opt::VECTORIZE, opt::vectorize);
         self.unrolled = false;
         if self.has_branches() {
             again |= self.reshape(round, is_new_code)?;
@@ -106,12 +114,6 @@ impl Pipeline<'_> {
         run: fn(&mut Module, &mut Context, &mut Uses) -> bool,
     ) -> bool {
         self.cx.run_as(pass, self.m, |m, cx| run(m, cx, &mut self.uses), |&changed| changed)
-    }
-
-    fn promote_locals(&mut self) -> bool {
-        self.locals =
-            self.cx.run_as(&opt::SSA, self.m, |m, _| opt::build_ssa(m, true), |done| done.changed);
-        self.locals.changed
     }
 
     /// Removes dead code and counts uses. Returns whether lanes were cut out.

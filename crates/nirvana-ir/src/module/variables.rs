@@ -1,6 +1,6 @@
 //! Variables, and what a pointer points into.
 
-use super::{Module, Notes};
+use super::{Module, Note, Notes};
 use crate::{Flags, Modes, Op, Props, Type, TypeKind, Value};
 use nirvana_grammar::{built_in, decoration};
 
@@ -82,6 +82,13 @@ impl Module {
     pub fn mode(&self, value: Value) -> Modes {
         let inst = &self[value];
         Modes::from_bits_retain(if inst.op == Op::Variable { inst.imm as u32 } else { 0 })
+    }
+
+    /// The notes of a variable, and then those of the struct that it holds, or holds an array of.
+    pub fn notes_with_block(&self, variable: Value) -> impl Iterator<Item = &Note> {
+        let held = self.types.pointee(self.ty(variable)).unwrap_or(Type::VOID);
+        let block = self.types.notes(self.types.without_arrays(held));
+        self.notes(self.notes_of(variable)).chain(self.notes(block))
     }
 
     pub fn variable(&self, value: Value) -> Variable {

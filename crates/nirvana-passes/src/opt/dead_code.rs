@@ -15,10 +15,8 @@ const ALL: Lanes = Lanes::MAX;
 #[derive(Clone, Copy, Default)]
 struct Need {
     lanes: Lanes,
-    /// The walk has gone by, so a new need must be passed on by hand.
-    passed: bool,
-    /// Its operands' uses have been counted.
-    counted: bool,
+    /// The lanes that were not needed when the walk went by, and must be passed on by hand.
+    missed: Lanes,
     uses: u32,
 }
 
@@ -39,18 +37,26 @@ pub fn remove_dead_code(m: &mut Module) -> Outcome {
     };
     let mut unneeded = Vec::with_capacity(m.value_bound() / 4);
     for &block in cfg.blocks().iter().rev() {
+        // What follows a loop has been walked, so most needs of its back edge are known by now.
+        for edge in m.edges(block).iter().filter(|_| cfg.has_cycles()) {
+            if cfg.position(edge.target) <= cfg.position(block) {
+                for (&param, &arg) in m.params(edge.target).iter().zip(&m[edge.args]) {
+                    walk.need(arg, walk.needs[param.index()].lanes, false);
+                }
+            }
+        }
         let mut inst = m[block].last();
         while inst.is_some() {
             if has_effects(m, inst) {
                 walk.needs[inst.index()].lanes = ALL;
             }
-            if !walk.visit(m, inst) {
+            if !walk.visit(m, inst, true) {
                 unneeded.push(inst);
             }
             inst = m[inst].prev();
         }
         for &param in m.params(block) {
-            walk.revisit(m, param);
+            walk.visit(m, param, true);
         }
         while let Some(value) = walk.late.pop() {
             walk.revisit(m, value);
@@ -92,23 +98,22 @@ impl Walk<'_> {
     fn need(&mut self, value: Value, lanes: Lanes, is_new_use: bool) {
         let need = &mut self.needs[value.index()];
         need.uses += u32::from(is_new_use);
-        if lanes & !need.lanes != 0 {
-            need.lanes |= lanes;
-            if need.passed {
-                self.late.push(value);
-            }
+        need.lanes |= lanes;
+        if lanes & need.missed != 0 {
+            self.late.push(value);
         }
     }
 
     /// Passes a value's need on to its operands. Returns whether it has any.
     #[inline(always)]
-    fn visit(&mut self, m: &Module, value: Value) -> bool {
+    fn visit(&mut self, m: &Module, value: Value, is_first: bool) -> bool {
         let need = &mut self.needs[value.index()];
-        need.passed = true;
-        if need.lanes == 0 {
+        let (lanes, missed) = (need.lanes, std::mem::replace(&mut need.missed, !need.lanes));
+        if lanes == 0 {
             return false;
         }
-        let (lanes, is_new) = (need.lanes, !std::mem::replace(&mut need.counted, true));
+        // Its operands' uses are counted when it is first found to be needed.
+        let is_new = is_first || missed == ALL;
         let (inst, args) = (&m[value], m.args(value));
         match (inst.op, args) {
             (Op::Param, _) => self.visit_param(m, value, lanes, is_new),
@@ -131,7 +136,10 @@ impl Walk<'_> {
 
     #[inline(never)]
     fn revisit(&mut self, m: &Module, value: Value) {
-        self.visit(m, value);
+        let need = self.needs[value.index()];
+        if need.lanes & need.missed != 0 {
+            self.visit(m, value, false);
+        }
     }
 
     #[inline(never)]
@@ -165,9 +173,11 @@ fn operand_lanes(m: &Module, inst: Value, lanes: Lanes) -> impl Iterator<Item = 
     // The operands' lanes, one after another.
     let mut rest = match op {
         Op::Shuffle => {
-            let picks =
-                (0..width).filter(|lane| lanes >> lane & 1 != 0).map(|lane| Swizzle(imm).get(lane));
-            picks.fold(0, |all, pick| all | 1u64.unbounded_shl(pick))
+            // An undefined pick lands on a bit beyond the operands.
+            let picked = |lane: u32| (lanes >> lane & 1) << (Swizzle(imm).get(lane) % 64);
+            let four =
+                |from: u32| picked(from) | picked(from + 1) | picked(from + 2) | picked(from + 3);
+            four(0) | if width > 4 { four(4) } else { 0 }
         }
         Op::Insert => (lanes & !(1 << imm)) | (lanes >> imm & 1) << width,
         _ => lanes,

@@ -1,6 +1,7 @@
 //! Removes functions, variables and specialization constants that nothing uses, and trims each
 //! entry point's interface. Types and plain constants need no pass: only those in use are written.
 
+use super::Uses;
 use super::facts::is_exported;
 use super::inline::CallGraph;
 use crate::Options;
@@ -22,35 +23,16 @@ pub fn remove_dead_functions(m: &mut Module) -> bool {
     m.functions().len() != before
 }
 
-pub fn remove_dead_declarations(m: &mut Module, options: &Options) -> bool {
-    let changed = remove_dead_functions(m);
-    let cfg = m.cfg();
-    // For each global, the last function seen to use it, and for each function, those it uses.
-    let mut user = Table::new(m.value_bound(), Func::NONE);
-    let mut used_by: Table<Func, Vec<Value>> = Table::default();
-    let mut callees: Table<Func, Vec<Func>> = Table::default();
-    for &func in m.functions() {
-        let mut used = Vec::new();
-        for &block in cfg.blocks_of(func) {
-            let mut note = |value: Value| {
-                if m[value].block().is_none()
-                    && std::mem::replace(&mut user[value], func) != func
-                    && m.op(value) != Op::Const
-                {
-                    used.push(value);
-                }
-            };
-            for inst in m.insts(block) {
-                m.args(inst).iter().copied().for_each(&mut note);
-                if m.op(inst) == Op::Call {
-                    callees[func].push(m[inst].callee());
-                }
-            }
-            m.edges(block).iter().flat_map(|edge| &m[edge.args]).copied().for_each(note);
-        }
-        used_by[func] = used;
+/// With exact `uses`, a module of one function need not be searched.
+pub fn remove_dead_declarations(m: &mut Module, options: &Options, uses: Option<&Uses>) -> bool {
+    let mut used_by: Table<Func, Vec<Value>> = Table::new(m.function_bound(), Vec::new());
+    let mut changed = false;
+    if let (&[func], Some(uses)) = (m.functions(), uses) {
+        used_by[func] = m.globals.iter().copied().filter(|&global| uses[global] > 0).collect();
+    } else {
+        changed = remove_dead_functions(m);
+        list_used_globals(m, &mut used_by);
     }
-
     let mut needed = Table::new(m.value_bound(), false);
     let mut pending: Vec<Value> = m.pinned.clone();
     pending.extend(m.globals.iter().filter(|&&global| must_stay(m, global, options)));
@@ -59,7 +41,7 @@ pub fn remove_dead_declarations(m: &mut Module, options: &Options) -> bool {
         pending.extend(m[func].modes.iter().flat_map(|mode| &mode.values));
     }
     pending.extend(sizes_in_types(m));
-    let changed = changed | trim_interfaces(m, options, &used_by, &callees);
+    changed |= trim_interfaces(m, options, &used_by);
     pending.extend(m.entry_points.iter().flat_map(|entry| &entry.interface));
     while let Some(value) = pending.pop() {
         if !std::mem::replace(&mut needed[value], true) {
@@ -69,6 +51,27 @@ pub fn remove_dead_declarations(m: &mut Module, options: &Options) -> bool {
     let before = m.globals.len();
     m.globals.retain(|&global| needed[global]);
     changed || m.globals.len() != before
+}
+
+/// For each function, its operands that stand in no block.
+fn list_used_globals(m: &Module, used_by: &mut Table<Func, Vec<Value>>) {
+    let (cfg, mut last_user) = (m.cfg(), Table::new(m.value_bound(), Func::NONE));
+    for &func in m.functions() {
+        let mut note = |value: Value| {
+            if m[value].block().is_none()
+                && std::mem::replace(&mut last_user[value], func) != func
+                && m.op(value) != Op::Const
+            {
+                used_by[func].push(value);
+            }
+        };
+        for &block in cfg.blocks_of(func) {
+            for inst in m.insts(block) {
+                m.args(inst).iter().copied().for_each(&mut note);
+            }
+            m.edges(block).iter().flat_map(|edge| &m[edge.args]).copied().for_each(&mut note);
+        }
+    }
 }
 
 /// The specialization constants that types depend on.
@@ -108,11 +111,8 @@ fn shapes_the_interface(m: &Module, variable: Value, options: &Options) -> bool 
         Modes::OUTPUT | Modes::PAYLOAD | Modes::OTHER => true,
         // These inputs turn on shading by sample.
         Modes::INPUT => {
-            let block =
-                m.types.pointee(m.ty(variable)).map(|ty| m.types.notes(m.types.without_arrays(ty)));
-            let mut notes = m.notes(m.notes_of(variable)).chain(m.notes(block.unwrap_or_default()));
             options.preserve_interface
-                || notes.any(|note| match note.kind {
+                || m.notes_with_block(variable).any(|note| match note.kind {
                     NoteKind::Decoration(decoration::BuiltIn) => {
                         matches!(m[note.words], [built_in::SampleId | built_in::SamplePosition])
                     }
@@ -123,20 +123,16 @@ fn shapes_the_interface(m: &Module, variable: Value, options: &Options) -> bool 
     }
 }
 
-fn trim_interfaces(
-    m: &mut Module,
-    options: &Options,
-    used_by: &Table<Func, Vec<Value>>,
-    callees: &Table<Func, Vec<Func>>,
-) -> bool {
+fn trim_interfaces(m: &mut Module, options: &Options, used_by: &Table<Func, Vec<Value>>) -> bool {
+    let graph = (m.functions().len() > 1).then(|| CallGraph::new(m));
     let (mut changed, mut entry_points) = (false, std::mem::take(&mut m.entry_points));
-    let mut reached: Table<Func, usize> = Table::new(m.function_bound(), usize::MAX);
-    let mut used: Table<Value, usize> = Table::new(0, usize::MAX);
-    for (index, entry) in entry_points.iter_mut().enumerate() {
+    let mut reached = Table::new(m.function_bound(), 0);
+    let mut used = Table::new(m.globals.last().map_or(0, |last| last.0 as usize + 1), 0);
+    for (index, entry) in (1u32..).zip(&mut entry_points) {
         let (mut functions, mut values) = (vec![entry.function], Vec::new());
         while let Some(func) = functions.pop() {
             if std::mem::replace(&mut reached[func], index) != index {
-                functions.extend(&callees[func]);
+                functions.extend(graph.iter().flat_map(|graph| graph.callees(func)));
                 values.extend(&used_by[func]);
             }
         }

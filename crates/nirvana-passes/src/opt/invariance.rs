@@ -8,8 +8,7 @@ use rustc_hash::FxHashMap;
 
 /// Which members of an output are invariant; [`Note::WHOLE`] stands for all of it.
 fn invariant_members(m: &Module, variable: Value) -> impl Iterator<Item = u32> {
-    let block = m.types.pointee(m.ty(variable)).map(|ty| m.types.notes(m.types.without_arrays(ty)));
-    let notes = m.notes(m.notes_of(variable)).chain(m.notes(block.unwrap_or_default()));
+    let notes = m.notes_with_block(variable);
     notes.filter(|note| note.kind == NoteKind::Decoration(Invariant)).map(|note| note.member)
 }
 

@@ -1,6 +1,7 @@
 //! How often each value is used, as `dead-code` counts it and later rewrites roughly keep it.
 
-use nirvana_ir::{Handle, Module, Table, Value};
+use super::facts::has_effects;
+use nirvana_ir::{Handle, Module, Op, Table, Value};
 
 /// A count is 0 where it is not known.
 #[derive(Default)]
@@ -17,6 +18,15 @@ impl std::ops::Deref for Uses {
     }
 }
 
+/// The operands of an instruction. A shuffle of one vector has it twice, and uses it once.
+#[inline]
+fn used_by(m: &Module, inst: Value) -> &[Value] {
+    match m.args(inst) {
+        args @ [x, y] if x == y && m.op(inst) == Op::Shuffle => &args[..1],
+        args => args,
+    }
+}
+
 impl Uses {
     pub fn from_counts(counts: Table<Value, u32>) -> Self {
         Self { counts, is_counted: true }
@@ -25,7 +35,7 @@ impl Uses {
     pub fn count(m: &Module) -> Self {
         let mut counts = Table::new(m.value_bound(), 0);
         for &block in m.cfg().blocks() {
-            let operands = m.insts(block).flat_map(|inst| m.args(inst));
+            let operands = m.insts(block).flat_map(|inst| used_by(m, inst));
             let passed = m.edges(block).iter().flat_map(|edge| &m[edge.args]);
             operands.chain(passed).for_each(|&value| counts[value] += 1);
         }
@@ -37,9 +47,36 @@ impl Uses {
         self.counts[value] == 1
     }
 
-    /// Notes that nothing uses a value any more.
-    pub fn forget(&mut self, value: Value) {
-        self.counts[value] = 0;
+    /// Counts the uses by the instructions made since `bound`.
+    pub fn add_made(&mut self, m: &Module, bound: usize) {
+        let made = (bound..m.value_bound()).map(Value::from_index);
+        made.flat_map(|value| used_by(m, value)).for_each(|&arg| self.counts[arg] += 1);
+    }
+
+    /// Takes back one use of each of some values, and removes what that leaves unused. The counts
+    /// must be exact.
+    pub fn release(&mut self, m: &mut Module, values: &mut Vec<Value>) {
+        while let Some(value) = values.pop() {
+            self.counts[value] -= 1;
+            let is_inst = m[value].block().is_some() && m.op(value) != Op::Param;
+            if self.counts[value] == 0 && is_inst && !has_effects(m, value) {
+                m.remove(value);
+                used_by(m, value).iter().for_each(|&arg| values.push(arg));
+            }
+        }
+    }
+
+    /// Gives an instruction one operand in place of those that it has, which go to `released`.
+    pub fn morph(
+        &mut self,
+        m: &mut Module,
+        inst: Value,
+        (op, arg, imm): (Op, Value, u64),
+        released: &mut Vec<Value>,
+    ) {
+        used_by(m, inst).iter().for_each(|&arg| released.push(arg));
+        self.counts[arg] += 1;
+        m.morph(inst, op, &[arg], imm);
     }
 
     /// Accounts for `new` taking the place of `old`, and for the values made since `bound`.
@@ -48,8 +85,7 @@ impl Uses {
         if !self.is_counted {
             return;
         }
-        let made = (bound..m.value_bound()).map(Value::from_index);
-        made.flat_map(|value| m.args(value)).for_each(|&arg| self.counts[arg] += 1);
+        self.add_made(m, bound);
         let count = std::mem::take(&mut self.counts[old]);
         self.counts[new] += count;
         for &arg in m.args(old) {

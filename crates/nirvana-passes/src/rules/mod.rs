@@ -41,12 +41,24 @@ pub struct Algebra {
     observed: Option<Observed>,
     /// How many more rules may fire. No rule set is known to cycle; this makes sure that none can.
     fuel: usize,
+    waits_for_counts: bool,
 }
 
 impl Algebra {
     pub fn new(module: &Module, cx: &Context) -> Self {
         let floats = FloatMode::of(module, cx.options.exact_float);
-        Self { floats, observed: None, fuel: 8 * module.value_bound() + 64 }
+        Self {
+            floats,
+            observed: None,
+            fuel: 8 * module.value_bound() + 64,
+            waits_for_counts: false,
+        }
+    }
+
+    /// Whether a rule that [`apply`](Self::apply) last passed over might fire with other use counts.
+    #[inline]
+    pub fn waits_for_counts(&self) -> bool {
+        self.waits_for_counts
     }
 
     /// What an instruction can be replaced with, or the instruction itself if it was changed where
@@ -62,6 +74,7 @@ impl Algebra {
         cx: &mut Context,
     ) -> Option<Value> {
         let keys = matcher::Keys::of(b, inst);
+        self.waits_for_counts = b.op(inst) == Op::Bitcast;
         if keys.are_constants()
             && let Some(constant) = fold::fold_instruction(b, inst, &self.floats)
         {
@@ -100,7 +113,8 @@ impl Algebra {
         uses: &Table<Value, u32>,
         cx: &mut Context,
     ) -> Option<Value> {
-        let mut candidates = matcher::narrow(module, inst, group, uses, candidates);
+        let (mut candidates, unaffordable) = matcher::narrow(module, inst, group, uses, candidates);
+        self.waits_for_counts |= unaffordable != 0;
         let first = usize::from(group.first_form);
         if candidates == 0 {
             return None;
@@ -139,6 +153,7 @@ impl Algebra {
         {
             return None;
         }
+        self.waits_for_counts = true;
         let new = replace::replace(module, instance, uses, &cx.options)?;
         self.fuel -= 1;
         cx.count(instance.name());

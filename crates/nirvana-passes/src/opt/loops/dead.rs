@@ -3,11 +3,14 @@
 use super::construct;
 use crate::opt::facts::has_effects;
 use crate::opt::graph::branch_along;
+use nirvana_ir::analysis::Cfg;
 use nirvana_ir::{Block, Edge, Flags, MemoryAccess, Merge, Module, Op, Props, Table, Value};
 
 pub fn remove_dead_loops(m: &mut Module) -> bool {
     let cfg = m.cfg();
-    if !cfg.has_cycles() || m.header.is_kernel() {
+    if m.header.is_kernel()
+        || !m.loops().headers().iter().any(|&header| may_be_dead(m, &cfg, header))
+    {
         return false;
     }
     // For each block, the position of the last that depends on it having run.
@@ -21,8 +24,7 @@ pub fn remove_dead_loops(m: &mut Module) -> bool {
         m.edges(block).iter().flat_map(|edge| &m[edge.args]).for_each(|&arg| need(arg, position));
         for inst in m.insts(block) {
             m.args(inst).iter().for_each(|&arg| need(arg, position));
-            let is_jump = matches!(m.op(inst), Op::Branch | Op::BranchIf | Op::Switch);
-            if (has_effects(m, inst) && !is_jump) || may_wait(m, inst) {
+            if must_run(m, inst) {
                 need(inst, usize::MAX);
             }
         }
@@ -44,6 +46,29 @@ pub fn remove_dead_loops(m: &mut Module) -> bool {
         }
     }
     changed
+}
+
+/// A quick look at a loop's start and at what follows it, which finds most loops to be needed.
+fn may_be_dead(m: &Module, cfg: &Cfg, header: Block) -> bool {
+    const GLANCE: usize = 64;
+    let Some(blocks) = construct(m, cfg, header) else { return false };
+    let inside = cfg.position(header)..cfg.position(header) + blocks.len();
+    let is_result = |&arg: &Value| inside.contains(&cfg.position(m[arg].block()));
+    let after = &cfg.blocks()[inside.end..];
+    let passes_result =
+        |&block: &Block| m.edges(block).iter().any(|edge| m[edge.args].iter().any(is_result));
+    let start = |from: usize, to: usize| {
+        cfg.blocks()[from..to].iter().flat_map(|&block| m.insts(block)).take(GLANCE)
+    };
+    m.params(after[0]).is_empty()
+        && !after.iter().take(2).any(passes_result)
+        && !start(inside.end, cfg.blocks().len()).any(|inst| m.args(inst).iter().any(is_result))
+        && !start(inside.start, inside.end).any(|inst| must_run(m, inst))
+}
+
+fn must_run(m: &Module, inst: Value) -> bool {
+    let is_jump = matches!(m.op(inst), Op::Branch | Op::BranchIf | Op::Switch);
+    (has_effects(m, inst) && !is_jump) || may_wait(m, inst)
 }
 
 /// Whether a read can see another invocation's write, so that waiting is the loop's effect.

@@ -67,6 +67,7 @@ impl Branches {
         if m[condition].block().is_none() && m.op(condition).is(nirvana_ir::Props::CONSTANT) {
             return;
         }
+        self.facts.reserve(m.value_bound());
         self.facts[condition] = (block, holds);
         let implied = match m.op(condition) {
             Op::And if holds => true,

@@ -6,11 +6,13 @@
 mod address;
 mod aggregates;
 mod branches;
+mod history;
 mod lanes;
 mod memory;
 mod numbering;
 mod offsets;
 
+pub use history::History;
 pub(super) use lanes::{Lane, trace_lane};
 
 use super::Uses;
@@ -27,8 +29,9 @@ use numbering::Numbering;
 const FUEL: u32 = 64;
 
 /// `uses` guides only what is worth doing, and may be rough or empty.
-pub fn simplify(m: &mut Module, cx: &mut Context, uses: &mut Uses) -> bool {
+pub fn simplify(m: &mut Module, cx: &mut Context, uses: &mut Uses, history: &mut History) -> bool {
     let cfg = m.cfg();
+    history.begin_walk(m);
     let mut walk = Walk {
         algebra: Algebra::new(m, cx),
         numbering: Numbering::new(m),
@@ -38,6 +41,8 @@ pub fn simplify(m: &mut Module, cx: &mut Context, uses: &mut Uses) -> bool {
         cfg: &cfg,
         cx,
         uses,
+        history,
+        waits: false,
         changed: false,
     };
     for at in 0..m.functions().len() {
@@ -58,6 +63,9 @@ struct Walk<'a> {
     cfg: &'a Cfg,
     cx: &'a mut Context,
     uses: &'a mut Uses,
+    history: &'a mut History,
+    /// Whether other use counts might let the instruction at hand be rewritten.
+    waits: bool,
     algebra: Algebra,
     numbering: Numbering,
     memory: Memory,
@@ -110,35 +118,50 @@ impl Walk<'_> {
         if m[inst].flags.contains(Flags::DECORATED) {
             return None;
         }
+        if op == Op::Load {
+            return self.memory.reuse(m, self.cfg, &self.numbering, inst);
+        }
+        if matches!(op, Op::Select | Op::And | Op::Or | Op::Not) {
+            self.changed |= self.branches.substitute(m, self.cfg, inst, block);
+        }
+        self.waits = false;
+        if !self.history.is_stale(m, inst, || numbering::form(m, inst)) {
+            return None;
+        }
         match op {
             Op::Extract | Op::Insert | Op::Construct | Op::Shuffle => {
                 let whole = if op == Op::Extract { m.ty(m.arg(inst, 0)) } else { m.ty(inst) };
                 if whole.is_vector() {
-                    lanes::simplify(m, inst)
-                } else {
-                    aggregates::simplify(m, inst, self.uses)
+                    return lanes::simplify(m, inst);
                 }
+                self.waits = op == Op::Insert;
+                aggregates::simplify(m, inst, self.uses)
             }
             Op::Copy | Op::CopyLogical | Op::ExtractDynamic | Op::InsertDynamic => {
                 aggregates::simplify(m, inst, self.uses)
             }
-            Op::Chain | Op::PtrChain => address::simplify(m, inst, &mut self.indices)
-                .or_else(|| m.header.is_kernel().then(|| offsets::simplify(m, inst, self.uses))?),
-            Op::Bitcast | Op::IntToPtr if !m.ty(inst).is_numeric() && m.header.is_kernel() => {
-                offsets::simplify(m, inst, self.uses)
+            Op::Chain | Op::PtrChain => {
+                address::simplify(m, inst, &mut self.indices).or_else(|| self.move_offsets(m, inst))
             }
-            Op::Load => self.memory.reuse(m, self.cfg, &self.numbering, inst),
+            Op::Bitcast | Op::IntToPtr if !m.ty(inst).is_numeric() && m.header.is_kernel() => {
+                self.move_offsets(m, inst)
+            }
             Op::Image if m.op(m.arg(inst, 0)) == Op::SampledImage => {
                 Some(m.arg(m.arg(inst, 0), 0)).filter(|&image| m.ty(image) == m.ty(inst))
             }
             _ if op.is(Props::FOLDS | Props::DERIVATIVE) => {
-                if matches!(op, Op::Select | Op::And | Op::Or | Op::Not) {
-                    self.changed |= self.branches.substitute(m, self.cfg, inst, block);
-                }
-                self.algebra.apply(&mut m.before(inst), inst, self.uses, self.cx)
+                let new = self.algebra.apply(&mut m.before(inst), inst, self.uses, self.cx);
+                self.waits = self.algebra.waits_for_counts();
+                new
             }
             _ => None,
         }
+    }
+
+    #[inline]
+    fn move_offsets(&mut self, m: &mut Module, inst: Value) -> Option<Value> {
+        self.waits = m.header.is_kernel();
+        self.waits.then(|| offsets::simplify(m, inst, self.uses))?
     }
 
     /// Notes what an instruction that stays tells of memory, or merges it with an earlier one.
@@ -147,7 +170,11 @@ impl Walk<'_> {
         let op = m.op(inst);
         if op.is(Props::EFFECTS | Props::READS) && !memory::reads_only_texture(m, inst) {
             self.changed |= self.memory.record(m, self.cfg, inst);
-        } else if let Some(earlier) = self.numbering.find_or_add(m, self.cfg, inst, block) {
+            return;
+        }
+        let form = numbering::form(m, inst);
+        self.history.settle(inst, form, self.waits);
+        if let Some(earlier) = self.numbering.find_or_add(m, self.cfg, (inst, form), block) {
             m[earlier].flags = m[earlier].flags.merged(m[inst].flags);
             self.replace(m, inst, earlier, m.value_bound());
             self.changed = true;

@@ -27,6 +27,12 @@ fn hash(op: Op, imm: u64, args: &[Value]) -> u64 {
     hash ^ hash >> 32
 }
 
+/// The hash of what an instruction computes.
+#[inline]
+pub fn form(m: &Module, inst: Value) -> u64 {
+    hash(m.op(inst), m[inst].imm, m.args(inst))
+}
+
 #[inline]
 fn is_form(m: &Module, known: Value, op: Op, imm: u64, args: &[Value]) -> bool {
     let theirs = m.args(known);
@@ -72,7 +78,7 @@ impl Numbering {
         &mut self,
         m: &mut Module,
         cfg: &Cfg,
-        inst: Value,
+        (inst, hash): (Value, u64),
         block: Block,
     ) -> Option<Value> {
         let (op, ty, imm, args): (Op, Type, u64, _) =
@@ -92,8 +98,7 @@ impl Numbering {
                 && !((theirs ^ flags).contains(Flags::RELAXED)
                     && (theirs | flags).contains(Flags::INVARIANT))
         };
-        let rehash = |&known: &Value| hash(m.op(known), m[known].imm, m.args(known));
-        match self.0.entry(hash(op, imm, args), matches, rehash) {
+        match self.0.entry(hash, matches, |&known| form(m, known)) {
             Entry::Vacant(slot) => drop(slot.insert(inst)),
             Entry::Occupied(mut slot) => {
                 let home = m[*slot.get()].block();

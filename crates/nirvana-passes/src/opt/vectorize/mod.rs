@@ -8,7 +8,7 @@ use crate::Context;
 use crate::rules::FloatMode;
 use nirvana_ir::{Flags, Module, Op};
 
-/// Leaves dead code behind, and `uses` out of date.
+/// Needs exact `uses`, and keeps them so.
 pub fn vectorize(m: &mut Module, cx: &mut Context, uses: &mut Uses) -> bool {
     let floats = FloatMode::of(m, cx.options.exact_float);
     let (cfg, mut changed) = (m.cfg(), false);
@@ -29,8 +29,23 @@ pub fn vectorize(m: &mut Module, cx: &mut Context, uses: &mut Uses) -> bool {
         }
     }
     // Outer sums first, so that each is taken whole.
+    let mut released = Vec::new();
     for &sum in sums.iter().rev() {
-        changed |= sums::contract(m, sum, uses, &floats);
+        let bound = m.value_bound();
+        if let Some(total) = sums::contract(m, sum, uses, &floats) {
+            uses.add_made(m, bound);
+            uses.morph(m, sum, (Op::Copy, total, 0), &mut released);
+            uses.release(m, &mut released);
+            changed = true;
+        }
     }
-    changed | packer.pack(m, uses)
+    let bound = m.value_bound();
+    let lanes = packer.pack(m, uses);
+    uses.add_made(m, bound);
+    for &(member, vector, lane) in &lanes {
+        uses.morph(m, member, (Op::Extract, vector, lane), &mut released);
+        m[member].flags &= Flags::MARKED | Flags::NON_UNIFORM | Flags::RELAXED;
+    }
+    uses.release(m, &mut released);
+    changed || !lanes.is_empty()
 }

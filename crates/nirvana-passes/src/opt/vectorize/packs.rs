@@ -4,6 +4,7 @@
 //! another are then made or abandoned together, by whether they save instructions.
 
 use crate::opt::Uses;
+use hashbrown::HashTable;
 use nirvana_ir::{Block, Class, Flags, Module, Op, Props, Table, Type, Value, Values};
 use smallvec::SmallVec;
 use std::hash::BuildHasher;
@@ -12,7 +13,7 @@ const MAX_LANES: usize = 4;
 const NONE: u32 = u32::MAX;
 
 /// What one operand is to all members of a pack.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Operand {
     Absent,
     /// Each member has its own lane of this.
@@ -24,13 +25,92 @@ enum Operand {
     Shared(Value),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 struct Form {
     block: Block,
     op: Op,
     ty: Type,
     flags: u32,
     operands: [Operand; 3],
+}
+
+impl Form {
+    #[inline]
+    fn hash(&self) -> u64 {
+        let word = |operand| match operand {
+            Operand::Absent => 0,
+            Operand::Vector(Value(word)) | Operand::Shared(Value(word)) => word,
+            Operand::Pack(word) | Operand::Constants(Type(word)) => !word,
+        };
+        let [x, y, z] = self.operands.map(|operand| u64::from(word(operand)));
+        rustc_hash::FxBuildHasher
+            .hash_one((x << 32 | y, (z ^ u64::from(self.block.0) << 8) << 16 | self.op as u64))
+    }
+}
+
+/// The candidates of one level, grouped by the forms that they can be seen to have.
+#[derive(Default)]
+struct Groups {
+    index: HashTable<u32>,
+    groups: Vec<Group>,
+    /// A candidate's position, its lane, and the next link of its group.
+    links: Vec<(u32, u32, u32)>,
+}
+
+struct Group {
+    form: Form,
+    first: u32,
+    last: u32,
+    len: u32,
+}
+
+impl Groups {
+    fn clear(&mut self, room: usize) {
+        self.groups.clear();
+        self.links.clear();
+        // Emptying a table costs as much as it can hold.
+        if self.index.capacity() > 8 * room + 64 || self.index.capacity() < room {
+            self.index = HashTable::with_capacity(2 * room);
+        }
+        self.index.clear();
+    }
+
+    #[inline]
+    fn add(&mut self, form: Form, at: u32, lane: u32) {
+        let Self { index, groups, links } = self;
+        let link = links.len() as u32;
+        links.push((at, lane, NONE));
+        let known = |&group: &u32| &groups[group as usize].form;
+        let entry =
+            index.entry(form.hash(), |group| *known(group) == form, |group| known(group).hash());
+        let group = *entry.or_insert(groups.len() as u32).get();
+        match groups.get_mut(group as usize) {
+            Some(group) => {
+                links[group.last as usize].2 = link;
+                (group.last, group.len) = (link, group.len + 1);
+            }
+            None => groups.push(Group { form, first: link, last: link, len: 1 }),
+        }
+    }
+
+    /// The fullest first, and of those, the ones written closest together.
+    fn best_first(&self) -> impl Iterator<Item = &Group> {
+        let at = |link: u32| u64::from(self.links[link as usize].0);
+        let rank = |(index, group): (u64, &Group)| {
+            let span = (at(group.last) - at(group.first)).min((1 << 29) - 1);
+            u64::from((MAX_LANES as u32).saturating_sub(group.len)) << 61 | span << 32 | index
+        };
+        let mut ranks: Vec<u64> =
+            (0..).zip(&self.groups).filter(|(_, group)| group.len > 1).map(rank).collect();
+        ranks.sort_unstable();
+        ranks.into_iter().map(|rank| &self.groups[rank as u32 as usize])
+    }
+
+    fn members(&self, group: &Group) -> impl Iterator<Item = (u32, u32)> {
+        let link = |link: u32| self.links.get(link as usize);
+        std::iter::successors(link(group.first), move |before| link(before.2))
+            .map(|link| (link.0, link.1))
+    }
 }
 
 struct Pack {
@@ -101,50 +181,59 @@ impl Packer {
             && operands.len() <= 3
             && !operands.contains(&Class::ScalarInt)
         {
+            self.scalars.reserve(m.value_bound());
             self.scalars[inst].level = level + 1;
             self.candidates.push(inst);
         }
     }
 
-    pub fn pack(&mut self, m: &mut Module, uses: &Uses) -> bool {
+    /// Builds the packs that pay. Gives each member with the vector and lane that now hold it.
+    pub fn pack(&mut self, m: &mut Module, uses: &Uses) -> Vec<(Value, Value, u64)> {
+        let mut lanes = Vec::new();
         if self.candidates.len() < 2 {
-            return false;
+            return lanes;
         }
-        let mut order: Vec<(u32, u32)> =
-            (0..).zip(&self.candidates).map(|(at, &inst)| (self.scalars[inst].level, at)).collect();
-        order.sort_unstable();
-        let mut forms = Vec::new();
-        for level in order.chunk_by(|a, b| a.0 == b.0) {
-            let packs = self.packs.len();
-            forms.clear();
-            for &(_, at) in level {
-                if uses[self.candidates[at as usize]] > 0
-                    && m.op(self.candidates[at as usize]) != Op::Copy
-                {
-                    self.list_forms(m, at, &mut forms);
-                }
+        // Each level as a linked list, in program order.
+        let (mut levels, mut next) = (Vec::new(), vec![NONE; self.candidates.len()]);
+        for (at, &inst) in self.candidates.iter().enumerate().rev() {
+            let level = self.scalars[inst].level as usize;
+            levels.resize(levels.len().max(level + 1), (NONE, 0));
+            if uses[inst] > 0 && m.op(inst) != Op::Copy {
+                next[at] = std::mem::replace(&mut levels[level].0, at as u32);
+                levels[level].1 += 1;
             }
-            self.choose(m, &mut forms);
+        }
+        let mut groups = Groups::default();
+        for &(mut at, len) in &levels[2..] {
+            let packs = self.packs.len();
+            groups.clear(len);
+            while at != NONE {
+                self.list_forms(m, at, &mut groups);
+                at = next[at as usize];
+            }
+            self.choose(m, &groups);
             // A higher level has little to build on where this one gave nothing.
             if self.packs.len() == packs {
                 break;
             }
         }
         if self.packs.is_empty() {
-            return false;
+            return lanes;
         }
         self.weigh(m, uses);
-        let mut changed = false;
         for index in 0..self.packs.len() {
             let root = self.representative(index as u32);
             if self.packs[root].saving > 0 {
                 self.emit(m, index);
-                changed = true;
+                let Pack { members, vector, .. } = self.packs[index];
+                let members = members.into_iter().zip(0..).filter(|(member, _)| member.is_some());
+                lanes.extend(members.map(|(member, lane)| (member, vector, lane)));
             }
         }
-        changed
+        lanes
     }
 
+    #[inline]
     fn source(&self, m: &Module, value: Value) -> Option<(Operand, u32)> {
         let Scalar { pack, lane, .. } = self.scalars[value];
         if pack != NONE {
@@ -154,48 +243,44 @@ impl Packer {
     }
 
     /// Every way to see a scalar operation as one lane of a vector operation.
-    fn list_forms(&self, m: &Module, at: u32, forms: &mut Vec<(Form, u32, u32)>) {
+    fn list_forms(&self, m: &Module, at: u32, groups: &mut Groups) {
         let inst = self.candidates[at as usize];
-        let args = m.args(inst);
-        let sources: SmallVec<[_; 3]> = args.iter().map(|&arg| self.source(m, arg)).collect();
-        let available = (0..args.len())
-            .filter(|&index| sources[index].is_some())
-            .fold(0u32, |all, index| all | 1 << index);
-        'choices: for chosen in (1..=available).filter(|chosen| chosen & !available == 0) {
-            let (mut operands, mut lane) = ([Operand::Absent; 3], None);
-            for (index, &arg) in args.iter().enumerate() {
-                operands[index] = match sources[index].filter(|_| chosen >> index & 1 != 0) {
-                    Some((_, own)) if *lane.get_or_insert(own) != own => continue 'choices,
-                    Some((source, _)) => source,
-                    None if m.op(arg) == Op::Const => Operand::Constants(m.ty(arg)),
-                    None => Operand::Shared(arg),
-                };
+        let (mut alike, mut own) = ([Operand::Absent; 3], [(Operand::Absent, 0); 3]);
+        let mut available = 0u32;
+        for (index, &arg) in m.args(inst).iter().enumerate().take(3) {
+            let is_constant = m.op(arg) == Op::Const;
+            alike[index] =
+                if is_constant { Operand::Constants(m.ty(arg)) } else { Operand::Shared(arg) };
+            if let Some(source) = self.source(m, arg) {
+                (own[index], available) = (source, available | 1 << index);
             }
-            let flags = (m[inst].flags - Flags::MARKED).bits();
-            forms.push((
-                Form { block: m[inst].block(), op: m.op(inst), ty: m.ty(inst), flags, operands },
-                at,
-                lane.unwrap_or(0),
-            ));
+        }
+        let (data, mut chosen) = (&m[inst], 0u32);
+        let flags = (data.flags - Flags::MARKED).bits();
+        while chosen != available {
+            chosen = chosen.wrapping_sub(available) & available;
+            let is_own = |index: usize| chosen >> index & 1 != 0;
+            let lane = own[chosen.trailing_zeros() as usize].1;
+            if (1..3).all(|index| !is_own(index) || own[index].1 == lane) {
+                let operands =
+                    std::array::from_fn(
+                        |index| if is_own(index) { own[index].0 } else { alike[index] },
+                    );
+                groups.add(
+                    Form { block: data.block(), op: data.op, ty: data.ty, flags, operands },
+                    at,
+                    lane,
+                );
+            }
         }
     }
 
-    /// Makes packs of one level: the fullest first, and of those, the ones written closest together.
-    fn choose(&mut self, m: &Module, forms: &mut [(Form, u32, u32)]) {
-        forms.sort_by_cached_key(|form| rustc_hash::FxBuildHasher.hash_one(form.0) as u32);
-        let mut groups: Vec<_> =
-            forms.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1).collect();
-        groups.sort_by_key(|group| {
-            (
-                std::cmp::Reverse(group.len().min(MAX_LANES)),
-                group[group.len() - 1].1 - group[0].1,
-                group[0].1,
-            )
-        });
-        for group in groups {
-            let (form, index) = (group[0].0, self.packs.len() as u32);
+    /// Makes the packs of one level.
+    fn choose(&mut self, m: &Module, groups: &Groups) {
+        for group in groups.best_first() {
+            let (form, index) = (group.form, self.packs.len() as u32);
             let (mut members, mut first) = ([Value::NONE; MAX_LANES], Value::NONE);
-            for &(_, at, lane) in group {
+            for (at, lane) in groups.members(group) {
                 let inst = self.candidates[at as usize];
                 if self.scalars[inst].pack == NONE && members[lane as usize].is_none() {
                     members[lane as usize] = inst;
@@ -272,7 +357,9 @@ impl Packer {
             self.packs[index].saving = saving;
         }
         for construct in std::mem::take(&mut self.constructs) {
-            self.weigh_construct(m, construct);
+            if m.args(construct).iter().any(|&part| self.scalars[part].pack != NONE) {
+                self.weigh_construct(m, construct);
+            }
         }
         for index in 0..self.packs.len() {
             let members = self.packs[index].members.into_iter().filter(|member| member.is_some());
@@ -361,10 +448,6 @@ impl Packer {
         // The lanes that no member had must not be promised anything.
         crate::opt::facts::drop_promises(m, vector);
         self.packs[index].vector = vector;
-        for (lane, &member) in (0..).zip(&members).filter(|(_, member)| member.is_some()) {
-            m.morph(member, Op::Extract, &[vector], lane);
-            m[member].flags &= Flags::MARKED | Flags::NON_UNIFORM | Flags::RELAXED;
-        }
     }
 }
 

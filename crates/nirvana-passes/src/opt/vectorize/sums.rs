@@ -16,14 +16,15 @@ struct Product {
     factor: Lane,
 }
 
-pub fn contract(m: &mut Module, sum: Value, uses: &mut Uses, floats: &FloatMode) -> bool {
+/// Builds a shorter way to a sum, if there is one.
+pub fn contract(m: &mut Module, sum: Value, uses: &Uses, floats: &FloatMode) -> Option<Value> {
     let (ty, flags) = (m.ty(sum), m[sum].flags & Flags::ARITHMETIC);
     if m.op(sum) != Op::FAdd
         || uses[sum] == 0
         || !ty.is_float()
         || !floats.allows(flags, ty.bits()).contains(nirvana_rules::Needs::INEXACT)
     {
-        return false;
+        return None;
     }
     let is_own = |value: Value| {
         uses.is_single(value)
@@ -39,14 +40,13 @@ pub fn contract(m: &mut Module, sum: Value, uses: &mut Uses, floats: &FloatMode)
         _ => false,
     };
     if !has_products {
-        return false;
+        return None;
     }
-    let (mut terms, mut inner, mut at) = (Values::from_slice(m.args(sum)), Values::new(), 0);
+    let (mut terms, mut at) = (Values::from_slice(m.args(sum)), 0);
     while let Some(&term) = terms.get(at) {
         if m.op(term) == Op::FAdd && is_own(term) && terms.len() < MAX_TERMS {
             terms[at] = m.arg(term, 0);
             terms.insert(at + 1, m.arg(term, 1));
-            inner.push(term);
         } else {
             at += 1;
         }
@@ -56,7 +56,7 @@ pub fn contract(m: &mut Module, sum: Value, uses: &mut Uses, floats: &FloatMode)
         .copied()
         .filter(|&term| matches!(m.op(term), Op::FMul | Op::Scale) && is_own(term));
     if candidates.clone().count() < 2 {
-        return false;
+        return None;
     }
     let candidates: Values = candidates.collect();
     let contracted = if ty.is_scalar() {
@@ -64,13 +64,10 @@ pub fn contract(m: &mut Module, sum: Value, uses: &mut Uses, floats: &FloatMode)
     } else {
         matrix_product(m, sum, &candidates, uses)
     };
-    let Some((product, taken)) = contracted else { return false };
+    let (product, taken) = contracted?;
     let mut b = m.before(sum);
     let rest = terms.iter().filter(|term| !taken.contains(term));
-    let total = rest.fold(product, |total, &term| b.fadd(total, term));
-    m.morph(sum, Op::Copy, &[total], 0);
-    inner.iter().chain(&taken).for_each(|&dead| uses.forget(dead));
-    true
+    Some(rest.fold(product, |total, &term| b.fadd(total, term)))
 }
 
 /// Some lanes of a vector, in order; a shuffle unless they are all of it.
