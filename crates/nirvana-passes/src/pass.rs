@@ -85,7 +85,8 @@ impl Context {
         Ok(changed)
     }
 
-    /// Runs a pass through a function that takes or gives more than the named pass does.
+    /// Runs a pass through a function that takes or gives more than the named pass does. Aliases
+    /// may be left among the operands.
     pub(crate) fn run_as<T>(
         &mut self,
         pass: &Pass,
@@ -93,7 +94,7 @@ impl Context {
         run: impl FnOnce(&mut Module, &mut Self) -> T,
         changed: impl FnOnce(&T) -> bool,
     ) -> T {
-        let outcome = module.run_keeping(pass.keeps, |module| run(module, self));
+        let outcome = module.run_leaving_aliases(pass.keeps, |module| run(module, self));
         self.report(pass, module, changed(&outcome));
         outcome
     }
@@ -103,7 +104,7 @@ impl Context {
             self.count(pass.name);
         }
         if let Some(observer) = &mut self.observer {
-            observer(pass.name, module);
+            observer(pass.name, &module.resolved());
         }
     }
 }

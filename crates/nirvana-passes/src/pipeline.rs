@@ -1,6 +1,9 @@
 //! The order of the passes behind `-O` and `-Os`.
+//!
+//! `simplify` resolves aliases as it walks, so the passes just before it leave theirs, and the passes
+//! between them look through aliases.
 
-use crate::opt::{self, History, Promotion, Uses};
+use crate::opt::{self, Promotion, Tidied, Uses};
 use crate::{Context, Error, Goal, Pass};
 use nirvana_ir::Module;
 
@@ -12,8 +15,8 @@ pub fn optimize(m: &mut Module, cx: &mut Context) -> Result<(), Error> {
     let growth = opt::growth_budget(m);
     cx.run(&opt::INLINE, m)?;
     let locals = promote_locals(m, cx);
-    let (uses, history) = Default::default();
-    Pipeline { m, cx, uses, history, locals, growth, unrolled: false }.run_all()
+    cx.run_as(&opt::INVARIANCE, m, |m, _| opt::propagate_invariance(m), |&changed| changed);
+    Pipeline { m, cx, uses: Uses::default(), locals, growth, unrolled: false }.run_all()
 }
 
 fn promote_locals(m: &mut Module, cx: &mut Context) -> Promotion {
@@ -25,7 +28,6 @@ struct Pipeline<'a> {
     m: &'a mut Module,
     cx: &'a mut Context,
     uses: Uses,
-    history: History,
     locals: Promotion,
     growth: usize,
     /// Whether the round before this one unrolled a loop.
@@ -34,13 +36,13 @@ struct Pipeline<'a> {
 
 impl Pipeline<'_> {
     fn run_all(&mut self) -> Result<(), Error> {
-        self.run(&opt::INVARIANCE)?;
         // Rules that need use counts get them only from the second round on.
         let mut round = 0;
         while self.round(round)? || round == 0 {
             round += 1;
             if round == MAX_ROUNDS {
                 // What follows needs exact counts, and the last round has changed them.
+                self.m.resolve_aliases();
                 self.sweep();
                 break;
             }
@@ -63,17 +65,16 @@ impl Pipeline<'_> {
     fn round(&mut self, round: usize) -> Result<bool, Error> {
         let is_new_code = round == 0 || self.unrolled;
         let mut again = false;
-        let simplify = |m: &mut Module, cx: &mut Context| {
-            opt::simplify(m, cx, &mut self.uses, &mut self.history)
-        };
-        self.cx.run_as(&opt::SIMPLIFY, self.m, simplify, |&changed| changed);
-        let made_tables =
-            is_new_code && self.locals.has_tables && self.run(&opt::CONSTANT_TABLES)?;
-        if made_tables
+        self.run_counted(&opt::SIMPLIFY, opt::simplify);
+        if is_new_code && self.locals.has_tables {
+            again |= self.run(&opt::CONSTANT_TABLES)?;
+        }
+        if again
             || (self.unrolled && self.locals.has_obstacles())
             || self.locals.is_outdated(self.m)
         {
             self.locals = promote_locals(self.m, self.cx);
+            self.m.resolve_aliases();
             again |= self.locals.changed;
         }
         again |= self.sweep();
@@ -85,23 +86,34 @@ impl Pipeline<'_> {
         Ok(again)
     }
 
-    /// The passes over control flow. Returns whether they changed it.
+    /// The passes over control flow. Returns whether they left work for another round.
     fn reshape(&mut self, round: usize, is_new_code: bool) -> Result<bool, Error> {
         if is_new_code {
             self.run(&opt::SPECULATE)?;
         }
-        let mut changed = self.run(&opt::SPLIT_PARAMS)?;
-        changed |= self.run(&opt::NARROW_SWITCHES)?;
-        changed |= self.run(&opt::FLATTEN)?;
-        changed |= self.run(&opt::CLEAN_CFG)?;
+        let mut again = self.run(&opt::SPLIT_PARAMS)?;
+        again |= self.run(&opt::NARROW_SWITCHES)?;
+        again |= self.run(&opt::FLATTEN)?;
+        let mut tidied = self.tidy();
+        // Tidier blocks give `simplify` nothing to do, but more of them may flatten.
+        if round > 0 && !again && tidied == Tidied::Blocks && self.run(&opt::FLATTEN)? {
+            tidied = self.tidy().max(Tidied::Values);
+        }
+        again |= tidied == Tidied::Values;
         if self.m.cfg().has_cycles() {
-            changed |= self.run(&opt::LOOP_CONSTANTS)?;
-            changed |= round > 0 && self.run(&opt::DEAD_LOOPS)?;
+            again |=
+                self.run_counted(&opt::LOOP_CONSTANTS, |m, _, _| opt::propagate_loop_constants(m));
+            again |= round > 0
+                && self.run_counted(&opt::DEAD_LOOPS, |m, _, _| opt::remove_dead_loops(m));
             let unroll = |m: &mut Module, cx: &mut Context| opt::unroll(m, cx, &mut self.growth);
             self.unrolled = round + 1 < MAX_ROUNDS
                 && self.cx.run_as(&opt::UNROLL, self.m, unroll, |&changed| changed);
         }
-        Ok(changed || self.unrolled)
+        Ok(again || self.unrolled)
+    }
+
+    fn tidy(&mut self) -> Tidied {
+        self.cx.run_as(&opt::CLEAN_CFG, self.m, |m, _| opt::tidy(m), |&done| done > Tidied::Nothing)
     }
 
     fn run(&mut self, pass: &Pass) -> Result<bool, Error> {

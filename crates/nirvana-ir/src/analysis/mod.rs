@@ -67,17 +67,24 @@ impl Module {
 
     /// Runs a pass that declares which analyses it keeps. Debug builds check the claim.
     pub fn run_keeping<T>(&mut self, keeps: Keeps, pass: impl FnOnce(&mut Self) -> T) -> T {
+        let result = self.run_leaving_aliases(keeps, pass);
+        self.resolve_aliases();
+        result
+    }
+
+    /// As [`run_keeping`](Self::run_keeping), for when the next pass resolves aliases anyway.
+    pub fn run_leaving_aliases<T>(&mut self, keeps: Keeps, pass: impl FnOnce(&mut Self) -> T) -> T {
         let checks = |kept| cfg!(debug_assertions) && keeps.contains(kept);
         let cfg = checks(Keeps::CONTROL_FLOW).then(|| self.cfg());
-        let liveness = checks(Keeps::LIVENESS).then(|| self.liveness());
+        let liveness =
+            checks(Keeps::LIVENESS).then(|| Liveness::new(&self.resolved(), &self.cfg()));
         let result = pass(self);
-        self.resolve_aliases();
         // Edits to the graph drop the analyses of it themselves.
         if !keeps.contains(Keeps::LIVENESS) {
             self.analyses.liveness.take();
         }
         assert!(cfg.is_none_or(|old| *old == Cfg::new(self)), "the pass changed control flow");
-        let is_current = |old: Arc<Liveness>| *old == Liveness::new(self, &self.cfg());
+        let is_current = |old: Liveness| old == Liveness::new(&self.resolved(), &self.cfg());
         assert!(liveness.is_none_or(is_current), "the pass changed liveness");
         result
     }

@@ -2,6 +2,7 @@
 
 use super::{Loc, Module};
 use crate::{Block, Flags, Func, Handle, List, Op, Type, Value};
+use std::borrow::Cow;
 
 /// An instruction, or whatever else defines a value.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +23,23 @@ pub struct Inst {
 impl Inst {
     /// The most operands that an instruction can have, as in SPIR-V.
     pub const MAX_ARGS: usize = u16::MAX as usize;
+
+    #[inline(always)]
+    fn new(op: Op, ty: Type, args: List<Value>, imm: u64) -> Self {
+        debug_assert!(args.len() <= Self::MAX_ARGS);
+        Self {
+            imm,
+            ty,
+            flags: Flags::empty(),
+            loc: Loc::NONE,
+            first_arg: args.range().start as u32,
+            arg_count: args.len() as u16,
+            op,
+            block: Block::NONE,
+            prev: Value::NONE,
+            next: Value::NONE,
+        }
+    }
 
     #[inline]
     pub fn args(&self) -> List<Value> {
@@ -62,20 +80,28 @@ impl Module {
     /// As [`make`](Self::make), taking over a list that nothing else uses.
     #[inline]
     pub fn make_with(&mut self, op: Op, ty: Type, args: List<Value>, imm: u64) -> Value {
-        debug_assert!(args.len() <= Inst::MAX_ARGS);
         let value = Value::from_index(self.insts.len());
-        self.insts.push(Inst {
-            imm,
-            ty,
-            flags: Flags::empty(),
-            loc: Loc::NONE,
-            first_arg: args.range().start as u32,
-            arg_count: args.len() as u16,
-            op,
-            block: Block::NONE,
-            prev: Value::NONE,
-            next: Value::NONE,
-        });
+        self.insts.push(Inst::new(op, ty, args, imm));
+        value
+    }
+
+    /// Makes an instruction at the end of a block, or with none, in no block.
+    #[inline(always)]
+    pub fn append(
+        &mut self,
+        block: Block,
+        (op, ty, imm): (Op, Type, u64),
+        args: &[Value],
+        (flags, loc): (Flags, Loc),
+    ) -> Value {
+        let (args, value) = (self.list(args), Value::from_index(self.insts.len()));
+        let mut prev = Value::NONE;
+        if let Some(data) = self.blocks.get_mut(block.index()) {
+            prev = std::mem::replace(&mut data.last, value);
+            *self.insts.get_mut(prev.index()).map_or(&mut data.first, |prev| &mut prev.next) =
+                value;
+        }
+        self.insts.push(Inst { flags, loc, block, prev, ..Inst::new(op, ty, args, imm) });
         value
     }
 
@@ -229,6 +255,15 @@ impl Module {
         if std::mem::take(&mut self.has_aliases) {
             self.resolve_list(List::new(0, self.operands.len()));
         }
+    }
+
+    /// The module without aliases among its operands, copied if it may have any.
+    pub fn resolved(&self) -> Cow<'_, Self> {
+        let mut module = Cow::Borrowed(self);
+        if self.has_aliases {
+            module.to_mut().resolve_aliases();
+        }
+        module
     }
 
     /// For a pass that has resolved all operands in blocks by itself. Those of debug marks may

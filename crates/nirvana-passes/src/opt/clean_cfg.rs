@@ -6,16 +6,30 @@ use nirvana_ir::analysis::{Cfg, Constructs};
 use nirvana_ir::{Block, Edge, Merge, Module, Op, Table};
 use std::sync::Arc;
 
+/// How far the changes went.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tidied {
+    Nothing,
+    /// Every value and every use of one is as it was.
+    Blocks,
+    /// Parameters or back edges went, so there may be more to simplify.
+    Values,
+}
+
 pub fn clean_cfg(m: &mut Module) -> bool {
+    tidy(m) > Tidied::Nothing
+}
+
+pub fn tidy(m: &mut Module) -> Tidied {
     let cfg = m.cfg();
     if cfg.blocks().len() <= m.functions().len() {
-        return false;
+        return Tidied::Nothing;
     }
     let mut graph = Graph {
         constructs: m.constructs(),
         preds: Table::new(m.block_bound(), 0),
         owners: Table::new(m.block_bound(), Block::NONE),
-        changed: false,
+        done: Tidied::Nothing,
         cfg,
     };
     let cfg = graph.cfg.clone();
@@ -30,10 +44,10 @@ pub fn clean_cfg(m: &mut Module) -> bool {
         while graph.preds[block] > 0
             && (graph.join(m, block) || graph.bypass(m, block) || graph.unwrap_exit(m, block))
         {
-            graph.changed = true;
+            graph.done = graph.done.max(Tidied::Blocks);
         }
     }
-    graph.changed
+    graph.done
 }
 
 struct Graph {
@@ -44,7 +58,7 @@ struct Graph {
     preds: Table<Block, u32>,
     /// For a merge or continue block, its header.
     owners: Table<Block, Block>,
-    changed: bool,
+    done: Tidied,
 }
 
 impl Graph {
@@ -97,7 +111,7 @@ impl Graph {
         self.own(header, merge);
         if merge != old {
             m.set_merge(header, merge);
-            self.changed = true;
+            self.done = self.done.max(Tidied::Blocks);
         }
     }
 
@@ -164,7 +178,7 @@ impl Graph {
         }
         branch_along(m, latch.block, m.edges(latch.block)[1 - latch.edge as usize]);
         self.preds[header] -= 1;
-        self.changed = true;
+        self.done = Tidied::Values;
         true
     }
 
@@ -199,6 +213,9 @@ impl Graph {
         };
         if !allowed {
             return false;
+        }
+        if !m.params(target).is_empty() {
+            self.done = Tidied::Values;
         }
         m.join_successor(block);
         self.preds[target] = 0;

@@ -20,6 +20,7 @@ pub fn propagate_invariance(m: &mut Module) -> bool {
     if outputs.is_empty() {
         return false;
     }
+    m.resolve_aliases();
     let cfg = m.cfg();
     let mut flow = Flow {
         cfg: &cfg,

@@ -21,7 +21,7 @@ mod switches;
 mod uses;
 mod vectorize;
 
-pub use clean_cfg::clean_cfg;
+pub use clean_cfg::{Tidied, clean_cfg, tidy};
 pub use dead_code::remove_dead_code;
 pub use dead_declarations::{remove_dead_declarations, remove_dead_functions};
 pub use dead_members::remove_dead_members;
@@ -32,7 +32,7 @@ pub use locals::{Promotion, build_ssa, constant_tables, split_aggregates};
 pub use loops::{propagate_loop_constants, remove_dead_loops, unroll};
 pub use merge_types::merge_types;
 pub use motion::{hoist, sink};
-pub use simplify::{History, simplify};
+pub use simplify::simplify;
 pub use speculate::{speculate, speculate_with};
 pub use split_params::split_params;
 pub use strength::reduce_strength;
@@ -59,7 +59,7 @@ passes! {
     SPLIT_AGGREGATES "split-aggregates", CONTROL_FLOW, "Split local structs and arrays into their parts", |m, _| split_aggregates(m);
     SSA "ssa", CONTROL_FLOW, "Turn local and private variables into values", |m, _| build_ssa(m, false).changed;
     CONSTANT_TABLES "constant-tables", CONTROL_FLOW, "Index constant and uniform arrays without copying them", |m, _| constant_tables(m);
-    SIMPLIFY "simplify", NOTHING, "Fold, apply rules, number values, forward stores and decide branches", |m, cx| simplify(m, cx, &mut Uses::count(m), &mut History::default());
+    SIMPLIFY "simplify", NOTHING, "Fold, apply rules, number values, forward stores and decide branches", |m, cx| simplify(m, cx, &mut Uses::count(m));
     DEAD_CODE "dead-code", CONTROL_FLOW, "Remove unused instructions, parameters and lanes", |m, _| remove_dead_code(m).changed;
     CLEAN_CFG "clean-cfg", NOTHING, "Join blocks, and drop constructs that no longer branch", |m, _| clean_cfg(m);
     INVARIANCE "invariance", EVERYTHING, "Flag what feeds an Invariant output", |m, _| propagate_invariance(m);

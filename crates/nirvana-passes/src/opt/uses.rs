@@ -43,6 +43,11 @@ impl Uses {
     }
 
     #[inline]
+    pub fn is_counted(&self) -> bool {
+        self.is_counted
+    }
+
+    #[inline]
     pub fn is_single(&self, value: Value) -> bool {
         self.counts[value] == 1
     }

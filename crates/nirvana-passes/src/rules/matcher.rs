@@ -68,8 +68,7 @@ impl Keys {
     }
 }
 
-/// Drops the candidates that the operands' own operands rule out. Gives those of the rest that the
-/// use counts allow, and those that they do not.
+/// Drops the candidates that the operands' use counts or their own operands rule out.
 #[inline]
 pub fn narrow(
     module: &Module,
@@ -77,15 +76,19 @@ pub fn narrow(
     group: &Group,
     uses: &Table<Value, u32>,
     mut candidates: u64,
-) -> (u64, u64) {
-    let mut affordable = u64::MAX;
+) -> u64 {
     for (at, &operand) in module.args(inst).iter().take(2).enumerate() {
-        affordable &= if uses[operand] == 1 { u64::MAX } else { group.shared[at] };
+        if uses[operand] != 1 {
+            candidates &= group.shared[at];
+        }
+        if candidates == 0 {
+            break;
+        }
         for (&row, &inner) in group.inner_rows[at].iter().zip(module.args(operand)) {
             candidates &= accepting(row, key(module, inner));
         }
     }
-    (candidates & affordable, candidates & !affordable)
+    candidates
 }
 
 #[inline]

@@ -29,7 +29,7 @@ pub use fold::fold;
 use crate::Context;
 pub(crate) use float_mode::FloatMode;
 use instance::Instance;
-use nirvana_ir::{Builder, Flags, Module, Op, Table, Value};
+use nirvana_ir::{Builder, Flags, Module, Op, Props, Table, Value};
 use nirvana_rules::Needs;
 use nirvana_rules::table::Group;
 use observed::Observed;
@@ -41,24 +41,21 @@ pub struct Algebra {
     observed: Option<Observed>,
     /// How many more rules may fire. No rule set is known to cycle; this makes sure that none can.
     fuel: usize,
-    waits_for_counts: bool,
 }
 
 impl Algebra {
     pub fn new(module: &Module, cx: &Context) -> Self {
         let floats = FloatMode::of(module, cx.options.exact_float);
-        Self {
-            floats,
-            observed: None,
-            fuel: 8 * module.value_bound() + 64,
-            waits_for_counts: false,
-        }
+        Self { floats, observed: None, fuel: 8 * module.value_bound() + 64 }
     }
 
-    /// Whether a rule that [`apply`](Self::apply) last passed over might fire with other use counts.
+    /// The constant that an instruction gives, if its operands are constants.
     #[inline]
-    pub fn waits_for_counts(&self) -> bool {
-        self.waits_for_counts
+    pub fn fold(&self, module: &mut Module, inst: Value, cx: &mut Context) -> Option<Value> {
+        if !module.args(inst).iter().all(|&arg| module.op(arg).is(Props::CONSTANT)) {
+            return None;
+        }
+        fold::fold_instruction(module, inst, &self.floats).inspect(|_| cx.count("fold"))
     }
 
     /// What an instruction can be replaced with, or the instruction itself if it was changed where
@@ -74,11 +71,9 @@ impl Algebra {
         cx: &mut Context,
     ) -> Option<Value> {
         let keys = matcher::Keys::of(b, inst);
-        self.waits_for_counts = b.op(inst) == Op::Bitcast;
         if keys.are_constants()
-            && let Some(constant) = fold::fold_instruction(b, inst, &self.floats)
+            && let Some(constant) = self.fold(b, inst, cx)
         {
-            cx.count("fold");
             return Some(constant);
         }
         if b.op(inst) == Op::Select
@@ -113,8 +108,7 @@ impl Algebra {
         uses: &Table<Value, u32>,
         cx: &mut Context,
     ) -> Option<Value> {
-        let (mut candidates, unaffordable) = matcher::narrow(module, inst, group, uses, candidates);
-        self.waits_for_counts |= unaffordable != 0;
+        let mut candidates = matcher::narrow(module, inst, group, uses, candidates);
         let first = usize::from(group.first_form);
         if candidates == 0 {
             return None;
@@ -153,7 +147,6 @@ impl Algebra {
         {
             return None;
         }
-        self.waits_for_counts = true;
         let new = replace::replace(module, instance, uses, &cx.options)?;
         self.fuel -= 1;
         cx.count(instance.name());

@@ -3,7 +3,7 @@
 use super::globals::misplaced;
 use super::{Forward, Reader, Result, leading};
 use nirvana_ir::spv::{image_operands, memory_access, op};
-use nirvana_ir::{Class, Flags, Immediate, MemoryAccess, Op, Props, Type, TypeKind, Value};
+use nirvana_ir::{Class, Flags, Immediate, Loc, MemoryAccess, Op, Props, Type, TypeKind, Value};
 
 /// The opcodes of SPIR-V itself, as opposed to its extensions, are below this.
 const CORE_OPCODES: usize = 416;
@@ -40,14 +40,12 @@ impl Reader<'_> {
         match (opcode, words) {
             (op::Load, &[ty, id, pointer]) if !self.has_opaque_types => {
                 let (ty, pointer) = (self.ids.ty(ty)?, self.ids.value(pointer)?);
-                let load = self.emit(Op::Load, ty, &[pointer], 0);
-                self.inherit_access(load, pointer);
+                let load = self.emit_access(Op::Load, ty, &[pointer], Flags::empty());
                 self.define(id, load)
             }
             (op::Store, &[pointer, value]) if !self.has_opaque_types => {
                 let (pointer, value) = (self.ids.value(pointer)?, self.ids.value(value)?);
-                let store = self.emit(Op::Store, Type::VOID, &[pointer, value], 0);
-                self.inherit_access(store, pointer);
+                self.emit_access(Op::Store, Type::VOID, &[pointer, value], Flags::empty());
                 Ok(())
             }
             (op::Variable, _) => self.variable(words),
@@ -74,10 +72,10 @@ impl Reader<'_> {
     #[inline(always)]
     pub(super) fn operation(&mut self, opcode: u32, words: &[u32]) -> Result<bool> {
         match opcode {
-            op::AccessChain => self.chain(Op::Chain, Flags::empty(), words),
-            op::InBoundsAccessChain => self.chain(Op::Chain, Flags::IN_BOUNDS, words),
-            op::PtrAccessChain => self.chain(Op::PtrChain, Flags::empty(), words),
-            op::InBoundsPtrAccessChain => self.chain(Op::PtrChain, Flags::IN_BOUNDS, words),
+            op::AccessChain
+            | op::InBoundsAccessChain
+            | op::PtrAccessChain
+            | op::InBoundsPtrAccessChain => self.chain(opcode, words),
             op::CompositeExtract => self.extract(words),
             op::CompositeInsert => self.insert(words),
             op::VectorShuffle => self.shuffle(words),
@@ -202,10 +200,21 @@ impl Reader<'_> {
         }
     }
 
-    #[inline]
-    fn chain(&mut self, op: Op, flags: Flags, words: &[u32]) -> Result<bool> {
+    #[inline(always)]
+    fn chain(&mut self, opcode: u32, words: &[u32]) -> Result<bool> {
+        let (op, flags) = match opcode {
+            op::AccessChain => (Op::Chain, Flags::empty()),
+            op::InBoundsAccessChain => (Op::Chain, Flags::IN_BOUNDS),
+            op::PtrAccessChain => (Op::PtrChain, Flags::empty()),
+            _ => (Op::PtrChain, Flags::IN_BOUNDS),
+        };
         let ([ty, id], operands) = leading(words)?;
         let ty = self.ids.ty(ty)?;
+        if let (&[base, index], false) = (operands, self.has_opaque_types) {
+            let args = [self.ids.value(base)?, self.ids.value(index)?];
+            let address = self.emit_access(op, ty, &args, flags);
+            return self.define(id, address).map(|()| true);
+        }
         self.gather(operands)?;
         if self.args.len() < op.info().operands().len()
             || self.has_opaque_types && self.looks_into_opaque(op, ty, &self.args)
@@ -227,10 +236,12 @@ impl Reader<'_> {
         self.define(id, call)
     }
 
-    #[inline]
-    fn inherit_access(&mut self, access: Value, pointer: Value) {
-        let flags = self.module.access_through(pointer);
-        self.module[access].flags |= flags;
+    /// Emits an instruction in a block, which takes over the access flags of its first operand.
+    #[inline(always)]
+    fn emit_access(&mut self, op: Op, ty: Type, args: &[Value], flags: Flags) -> Value {
+        let flags = flags | self.module.access_through(args[0]);
+        let value = self.module.append(self.block, (op, ty, 0), args, (flags, self.loc));
+        self.finish_value(value)
     }
 
     /// Looks up operands, into `args`.
@@ -245,29 +256,36 @@ impl Reader<'_> {
 
     #[inline(always)]
     pub(super) fn emit(&mut self, op: Op, ty: Type, args: &[Value], imm: u64) -> Value {
-        let value = self.module.make(op, ty, args, imm);
-        self.put(value);
-        value
+        let value = self.module.append(self.block, (op, ty, imm), args, (Flags::empty(), self.loc));
+        self.finish_value(value)
     }
 
     #[inline(always)]
     pub(super) fn emit_gathered(&mut self, op: Op, ty: Type, imm: u64) -> Value {
-        let value = self.module.make(op, ty, &self.args, imm);
-        self.put(value);
+        let value =
+            self.module.append(self.block, (op, ty, imm), &self.args, (Flags::empty(), self.loc));
+        self.finish_value(value)
+    }
+
+    /// Lists a new value among the globals if it is in no block, and else gives it the marks that wait.
+    #[inline(always)]
+    fn finish_value(&mut self, value: Value) -> Value {
+        if self.block.is_none() {
+            self.module[value].loc = Loc::NONE;
+            self.module.globals.push(value);
+        } else if !self.marks.is_empty() {
+            self.hand_marks_to(value);
+        }
         value
     }
 
-    /// Appends a new value to the block, or else to the globals.
-    #[inline(always)]
+    /// As [`emit`](Self::emit), for a value that has been made already.
     pub(super) fn put(&mut self, value: Value) {
-        if self.block.is_none() {
-            return self.module.globals.push(value);
+        if self.block.is_some() {
+            self.module[value].loc = self.loc;
+            self.module.place(value, self.block, Value::NONE);
         }
-        self.module[value].loc = self.loc;
-        self.module.place(value, self.block, Value::NONE);
-        if !self.marks.is_empty() {
-            self.hand_marks_to(value);
-        }
+        self.finish_value(value);
     }
 }
 

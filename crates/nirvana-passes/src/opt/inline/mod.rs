@@ -1,7 +1,7 @@
 //! Replaces calls with copies of the functions that they call.
 //!
 //! Callers go first, and copy each callee as it was written, so the work is in proportion to the
-//! result however deep the calls go.
+//! result however deep the calls go. A body that is wanted in only one place moves there.
 
 mod call_graph;
 mod locations;
@@ -13,7 +13,7 @@ pub use call_graph::CallGraph;
 use locations::InlinedAt;
 use nirvana_ir::analysis::{Cfg, Constructs};
 use nirvana_ir::spv::{decoration, function_control, function_parameter_attribute};
-use nirvana_ir::{Block, Edge, Func, Module, Op, Props, Table, Type, Value, Values};
+use nirvana_ir::{Block, Edge, Flags, Func, Module, Op, Props, Table, Type, Value, Values};
 pub use returns::merge_returns;
 
 /// SPIR-V's limit on the nesting of constructs.
@@ -26,6 +26,8 @@ const OVERHEAD: u64 = 4;
 #[derive(Clone, Copy, Default)]
 struct Callee {
     inlines: bool,
+    /// It has one call, of which there will be no copies.
+    moves: bool,
     size: u64,
     depth: u32,
     /// Some path ends without returning, which a continue construct does not allow.
@@ -77,7 +79,7 @@ pub fn inline(m: &mut Module, cx: &mut Context) -> bool {
         while let Some(site) = inliner.sites.pop() {
             let func = m[site.call].callee();
             if inliner.admits(&site, &callees[func]) {
-                inliner.expand(m, &site, func);
+                inliner.expand(m, &site, func, callees[func].moves);
             } else {
                 needed[func] = true;
             }
@@ -109,6 +111,12 @@ fn choose(m: &Module, graph: &CallGraph, options: &Options) -> Table<Func, Calle
             && (is_forced || m[func].control & function_control::DontInline == 0);
         let inlines = calls > 0 && allowed && (worthwhile || passes_handles(m, func));
         callees[func] = Callee { inlines, size: size.min(u32::MAX.into()), ..Callee::default() };
+    }
+    for func in graph.callers_first() {
+        let is_copied = callees[func].inlines && !callees[func].moves;
+        for &callee in graph.callees(func) {
+            callees[callee].moves = !is_copied && graph.calls(callee) == 1 && !roots[callee];
+        }
     }
     callees
 }
@@ -153,30 +161,39 @@ impl Inliner<'_> {
         callee.inlines
             && site.depth + callee.depth < MAX_DEPTH
             && !(site.continuing && callee.aborts)
-            && self.budget > 0
+            && (self.budget > 0 || callee.moves)
     }
 
-    fn expand(&mut self, m: &mut Module, site: &Site, func: Func) {
+    fn expand(&mut self, m: &mut Module, site: &Site, func: Func, moves: bool) {
         let (call, entry, blocks) = (site.call, m[func].entry, self.cfg.blocks_of(func));
         let before = m.isolate_loop_header(m[call].block());
         m.resolve_args(call);
         self.copier.start();
         for at in 0..m.params(entry).len() {
             let param = m.params(entry)[at];
-            self.copier.bind(param, pass_argument(m, param, call, at));
+            let argument = pass_argument(m, param, call, at);
+            if moves { m.replace(param, argument) } else { self.copier.bind(param, argument) }
         }
         let after = m.split_block(call);
 
         let (mut inlined_at, bound) = (InlinedAt::new(m, call), m.value_bound());
         let (mut initialized, mut exit) = (Values::new(), Value::NONE);
-        self.copier.copy(m, blocks, |m, inst| {
+        let mut has_calls = false;
+        let mut adopt = |m: &mut Module, inst: Value| {
             inlined_at.relocate(m, inst);
             match m.op(inst) {
                 Op::Variable if !m.args(inst).is_empty() => initialized.push(inst),
                 Op::Return => exit = inst,
+                Op::Call => has_calls = true,
                 _ => {}
             }
-        });
+        };
+        if moves {
+            m.set_params(entry, &[]);
+            blocks.iter().for_each(|&block| each_with_marks(m, block, &mut adopt));
+        } else {
+            self.copier.copy(m, blocks, adopt);
+        }
         self.budget = self.budget.saturating_sub((m.value_bound() - bound) as u64);
         // Each call starts its variables afresh, also in a loop.
         for variable in initialized {
@@ -192,9 +209,20 @@ impl Inliner<'_> {
             branch_along(m, m[exit].block(), Edge::to(after));
         }
         forward(m, call, result);
-        for &block in blocks {
+        for &block in blocks.iter().filter(|_| has_calls) {
             self.list_block_sites(m, block, self.copier.block(block), site);
         }
+    }
+}
+
+fn each_with_marks(m: &mut Module, block: Block, mut visit: impl FnMut(&mut Module, Value)) {
+    let mut next = m[block].first();
+    while let Some(inst) = next.some() {
+        next = m[inst].next();
+        if m[inst].flags.contains(Flags::MARKED) {
+            m.marks(inst).collect::<Values>().into_iter().for_each(|mark| visit(m, mark));
+        }
+        visit(m, inst);
     }
 }
 
@@ -205,7 +233,7 @@ fn pass_argument(m: &mut Module, param: Value, call: Value, at: usize) -> Value 
         && !m.op(argument).is(Props::CONSTANT)
         && m.op(argument) != Op::Variable
     {
-        let non_uniform = m[param].flags & nirvana_ir::Flags::NON_UNIFORM;
+        let non_uniform = m[param].flags & Flags::NON_UNIFORM;
         m[argument].flags |= non_uniform;
     }
     let by_value = m.notes(m.notes_of(param)).any(|note| {

@@ -2,7 +2,7 @@
 //! constant indices reach into it.
 
 use super::survey::{Access, Local, NONE, Survey, path};
-use crate::opt::graph::forward;
+use nirvana_ir::analysis::Cfg;
 use nirvana_ir::{Builder, Flags, Module, Notes, Op, Props, Type, Value, Values};
 
 const MAX_DEPTH: usize = 16;
@@ -34,36 +34,48 @@ impl Node {
 
 pub fn split_aggregates(m: &mut Module) -> bool {
     let cfg = m.cfg();
-    let survey = Survey::new(m, &cfg);
-    split(m, &survey)
+    let mut survey = Survey::new(m, &cfg);
+    let changed = split(m, &cfg, &mut survey);
+    for access in survey.accesses.iter().filter(|access| access.mark.is_none()) {
+        if survey.local_of(access.pointer(m)).is_some_and(|local| local.is_split) {
+            m.remove(access.inst);
+        }
+    }
+    changed
 }
 
 fn is_candidate(local: &Local) -> bool {
     local.has_fixed_parts && !local.escapes && !local.ty.is_numeric() && local.loads > 0
 }
 
-pub(super) fn split(m: &mut Module, survey: &Survey) -> bool {
+/// Keeps the survey up to date. What is left of the accesses to a split variable is for the caller
+/// to remove.
+pub(super) fn split(m: &mut Module, cfg: &Cfg, survey: &mut Survey) -> bool {
     if !survey.locals.iter().any(is_candidate) {
         return false;
     }
     let mut tree = Tree { nodes: survey.locals.iter().map(|local| Node::new(local.ty)).collect() };
-    let accesses = tree.plan(m, survey);
-    if accesses.is_empty() {
-        return false;
-    }
-    for (root, local) in survey.locals.iter().enumerate() {
+    tree.plan(m, survey);
+    let roots = survey.locals.len();
+    for root in 0..roots {
         if tree.nodes[root].is_split() {
-            let initial = m.args(local.variable).first().copied();
-            tree.declare(m, root, local.variable, initial);
+            let variable = survey.locals[root].variable;
+            survey.locals[root].is_split = true;
+            tree.declare(m, root, variable, m.args(variable).first().copied(), survey);
         }
     }
-    if m.debug.has_marks() {
-        tree.split_marks(m, survey);
+    if survey.locals.len() == roots {
+        return false;
     }
-    for (inst, root) in accesses {
-        tree.redirect(m, inst, root);
+    let room = Vec::with_capacity(survey.accesses.len() * 5 / 4);
+    for access in std::mem::replace(&mut survey.accesses, room) {
+        let root = survey.pointers[access.pointer(m)].local as usize;
+        if survey.locals.get(root).is_some_and(|local| local.is_split) {
+            tree.split_access(m, cfg, survey, access, root);
+        } else {
+            survey.accesses.push(access);
+        }
     }
-    m.resolve_aliases();
     true
 }
 
@@ -73,8 +85,8 @@ struct Tree {
 }
 
 impl Tree {
-    /// Grows the tree along every access, and lists those to the variables that are then split.
-    fn plan(&mut self, m: &Module, survey: &Survey) -> Vec<(Value, usize)> {
+    /// Grows the tree along every access.
+    fn plan(&mut self, m: &Module, survey: &Survey) {
         let mut accesses = Vec::new();
         let allowance = |local: &Local| PARTS_FOR_AN_ACCESS * u64::from(local.loads + local.stores);
         let mut budgets: Vec<u64> = survey.locals.iter().map(allowance).collect();
@@ -100,8 +112,6 @@ impl Tree {
             let is_plain = |&initial: &Value| m.op(initial).is(Props::CONSTANT);
             self.nodes[root].indivisible |= !m.args(local.variable).iter().all(is_plain);
         }
-        accesses.retain(|&(_, root)| self.nodes[root].is_split());
-        accesses
     }
 
     fn grow(&mut self, m: &Module, mut node: usize, path: &[Value], budget: &mut u64) {
@@ -155,7 +165,14 @@ impl Tree {
         (node, used)
     }
 
-    fn declare(&mut self, m: &mut Module, node: usize, whole: Value, initial: Option<Value>) {
+    fn declare(
+        &mut self,
+        m: &mut Module,
+        node: usize,
+        whole: Value,
+        initial: Option<Value>,
+        survey: &mut Survey,
+    ) {
         for (index, part) in self.parts(node).enumerate() {
             let ty = self.nodes[part].ty;
             let initial = initial.and_then(|initial| match m.op(initial) {
@@ -163,7 +180,13 @@ impl Tree {
                 Op::Null => Some(m.zero(ty)),
                 _ => None,
             });
-            self.declare(m, part, whole, initial.filter(|&initial| m.op(initial) != Op::Undef));
+            self.declare(
+                m,
+                part,
+                whole,
+                initial.filter(|&initial| m.op(initial) != Op::Undef),
+                survey,
+            );
         }
         if self.nodes[node].is_split() {
             return;
@@ -174,28 +197,69 @@ impl Tree {
         let variable = m.make_variable(ty, initial, notes);
         self.nodes[node].variable = variable;
         if m[whole].block().is_some() {
-            return m.place(variable, m[whole].block(), whole);
-        }
-        m.globals.push(variable);
-        // Listing more than is used is allowed, and `dead-declarations` trims the lists.
-        if m.header.version >= 4 {
-            m.entry_points.iter_mut().for_each(|entry| entry.interface.push(variable));
-        }
-    }
-
-    fn split_marks(&self, m: &mut Module, survey: &Survey) {
-        for &Access { inst, mark } in survey.accesses.iter().filter(|access| access.mark.is_some())
-        {
-            m.resolve_args(mark);
-            let pointer = m.arg(mark, 1);
-            if survey.local_of(pointer).is_some_and(|local| local.variable == pointer) {
-                self.mark_parts(m, survey.pointers[pointer].local as usize, mark, inst);
+            m.place(variable, m[whole].block(), whole);
+        } else {
+            m.globals.push(variable);
+            // Listing more than is used is allowed, and `dead-declarations` trims the lists.
+            if m.header.version >= 4 {
+                m.entry_points.iter_mut().for_each(|entry| entry.interface.push(variable));
             }
         }
+        survey.add(m, variable);
+    }
+
+    fn split_access(
+        &self,
+        m: &mut Module,
+        cfg: &Cfg,
+        survey: &mut Survey,
+        access: Access,
+        root: usize,
+    ) {
+        let Access { inst, mark } = access;
+        if mark.is_some() {
+            if survey.locals[root].variable == access.pointer(m) {
+                m.resolve_args(mark);
+                self.mark_parts(m, root, access, &mut survey.accesses);
+            }
+            return;
+        }
+        match m.op(inst) {
+            Op::Variable => self.list_variables(root, &mut survey.accesses),
+            Op::Load | Op::Store => {
+                let prev = m[inst].prev();
+                let is_redirected = self.redirect(m, inst, root);
+                let mut new =
+                    if prev.is_some() { m[prev].next() } else { m[m[inst].block()].first() };
+                while new != inst {
+                    survey.add_access(m, cfg, new);
+                    new = m[new].next();
+                }
+                if is_redirected {
+                    return survey.add_access(m, cfg, inst);
+                }
+            }
+            _ => {}
+        }
+        survey.accesses.push(access);
+    }
+
+    fn list_variables(&self, node: usize, accesses: &mut Vec<Access>) {
+        accesses.extend(
+            self.nodes[node].variable.some().map(|inst| Access { inst, mark: Value::NONE }),
+        );
+        self.parts(node).for_each(|part| self.list_variables(part, accesses));
     }
 
     /// Declares each part to a debugger, by adding its index to the declaration of the whole.
-    fn mark_parts(&self, m: &mut Module, node: usize, whole: Value, before: Value) {
+    fn mark_parts(
+        &self,
+        m: &mut Module,
+        node: usize,
+        of_whole: Access,
+        accesses: &mut Vec<Access>,
+    ) {
+        let Access { inst, mark: whole } = of_whole;
         for (index, part) in self.parts(node).enumerate() {
             let (mark, mut args) =
                 (m.duplicate(whole, |arg| arg), Values::from_slice(m.args(whole)));
@@ -203,21 +267,20 @@ impl Tree {
             args[1] = self.nodes[part].variable.some().unwrap_or(args[1]);
             m.set_args(mark, &args);
             if self.nodes[part].is_split() {
-                self.mark_parts(m, part, mark, before);
+                self.mark_parts(m, part, Access { inst, mark }, accesses);
             } else {
-                m.add_mark(before, mark);
+                m.add_mark(inst, mark);
+                accesses.push(Access { inst, mark });
             }
         }
     }
 
-    fn redirect(&self, m: &mut Module, inst: Value, root: usize) {
-        m.resolve_args(inst);
+    /// Returns whether the access itself has changed, rather than being left behind.
+    fn redirect(&self, m: &mut Module, inst: Value, root: usize) -> bool {
         let indices = path(m, m.arg(inst, 0));
         let (node, used) = self.find(m, root, &indices);
         let mut b = m.before(inst);
-        if b.op(inst).is(Props::LIFETIME) {
-            m.remove(inst);
-        } else if let Some(mut pointer) = self.nodes[node].variable.some() {
+        if let Some(mut pointer) = self.nodes[node].variable.some() {
             if used < indices.len() {
                 pointer = b.chain(pointer, &indices[used..]);
             }
@@ -225,13 +288,15 @@ impl Tree {
             m[inst].imm = 0;
             m[inst].flags -= Flags::SPECULATABLE;
         } else if b.op(inst) == Op::Load {
-            let value = self.load(&mut b, node);
-            forward(m, inst, value);
+            let parts: Values = self.parts(node).map(|part| self.load(&mut b, part)).collect();
+            m.morph(inst, Op::Construct, &parts, 0);
+            m[inst].flags &= Flags::MARKED | Flags::NON_UNIFORM | Flags::DECORATED;
         } else {
             let value = b.arg(inst, 1);
             self.store(&mut b, node, value);
-            m.remove(inst);
+            return false;
         }
+        true
     }
 
     fn load(&self, b: &mut Builder, node: usize) -> Value {

@@ -4,7 +4,8 @@
 //! it. A variable that is never read loses its stores, however it is indexed.
 
 use super::frontiers::{Frontiers, follow};
-use super::survey::{Access, NONE, Survey, path};
+use super::survey::{Access, Local, NONE, Survey, path};
+use super::tables;
 use crate::opt::facts::can_merge;
 use crate::opt::graph::forward;
 use nirvana_ir::analysis::Cfg;
@@ -21,7 +22,6 @@ enum Fate {
 }
 
 /// What was done, and what may yet be.
-#[derive(Default)]
 pub struct Promotion {
     pub changed: bool,
     /// Whether `constant-tables` may have something to do.
@@ -44,52 +44,50 @@ impl Promotion {
     }
 }
 
+/// With `split`, does the work of `split-aggregates` first and of `constant-tables` last.
 pub fn build_ssa(m: &mut Module, split: bool) -> Promotion {
     let cfg = m.cfg();
     let mut survey = Survey::new(m, &cfg);
-    let was_split = split && super::split::split(m, &survey);
-    if was_split {
-        survey = Survey::new(m, &cfg);
-    }
-    let fate = |local: &super::survey::Local| match local {
+    let was_split = split && super::split::split(m, &cfg, &mut survey);
+    let fate = |local: &Local| match local {
+        _ if local.is_split => Fate::Unread,
         _ if local.escapes => Fate::Stays,
         _ if local.loads == 0 && (local.indexed || !m.debug.has_marks()) => Fate::Unread,
         _ if local.indexed => Fate::Stays,
         _ => Fate::Promoted,
     };
     let fates: Vec<Fate> = survey.locals.iter().map(fate).collect();
+    let is_used =
+        |local: &Local| local.loads + local.stores > 0 || m[local.variable].block().is_some();
+    let is_idle = |(local, &fate): (_, &Fate)| fate == Fate::Stays || !is_used(local);
+    let mut changed = was_split;
+    if !survey.locals.iter().zip(&fates).all(is_idle) {
+        let initial = |local: &Local| m.args(local.variable).first().copied().unwrap_or_default();
+        let mut renamer = Renamer {
+            current: survey.locals.iter().map(initial).collect(),
+            declarations: Table::default(),
+            survey: &survey,
+            fates,
+            first_param: Table::new(m.block_bound(), NONE),
+            params: Vec::new(),
+            undo: Vec::with_capacity(256),
+        };
+        renamer.place_params(m, &cfg);
+        renamer.rename(m, &cfg);
+        changed = true;
+    }
+    changed |= split && tables::read_in_place(m, &cfg, &mut survey);
     let mut obstacles = std::mem::take(&mut survey.computed_chains);
     obstacles.retain(|&chain| {
-        survey.local_of(chain).is_some_and(|local| !local.escapes && local.loads > 0)
+        survey
+            .local_of(chain)
+            .is_none_or(|local| !local.escapes && !local.is_split && local.loads > 0)
     });
-    let has_tables = survey.locals.iter().any(super::tables::is_candidate);
-    let is_used = |local: &super::survey::Local| {
-        local.loads + local.stores > 0 || m[local.variable].block().is_some()
-    };
-    if survey.locals.iter().zip(&fates).all(|(local, &fate)| fate == Fate::Stays || !is_used(local))
-    {
-        return Promotion { changed: was_split, has_tables, obstacles };
-    }
-    let mut renamer = Renamer {
-        current: survey
-            .locals
-            .iter()
-            .map(|local| m.args(local.variable).first().copied().unwrap_or_default())
-            .collect(),
-        declarations: Table::default(),
-        survey,
-        fates,
-        first_param: Table::new(m.block_bound(), NONE),
-        params: Vec::new(),
-        undo: Vec::with_capacity(256),
-    };
-    renamer.place_params(m, &cfg);
-    renamer.rename(m, &cfg);
-    Promotion { changed: true, has_tables, obstacles }
+    Promotion { changed, has_tables: survey.locals.iter().any(tables::is_candidate), obstacles }
 }
 
-struct Renamer {
-    survey: Survey,
+struct Renamer<'a> {
+    survey: &'a Survey,
     fates: Vec<Fate>,
     /// Linked lists of the locals that each block gets a parameter for.
     first_param: Table<Block, u32>,
@@ -101,7 +99,7 @@ struct Renamer {
     declarations: Table<Value, Value>,
 }
 
-impl Renamer {
+impl Renamer<'_> {
     fn place_params(&mut self, m: &Module, cfg: &Cfg) {
         let (mut frontiers, mut pending, mut joins) = (None, Vec::new(), Vec::new());
         // Each parameter takes an argument from every edge, which a wide switch would multiply.
@@ -142,8 +140,7 @@ impl Renamer {
 
     fn rename(&mut self, m: &mut Module, cfg: &Cfg) {
         let (mut open, mut scratch) = (Vec::<(Block, usize)>::with_capacity(16), Vec::new());
-        let accesses = std::mem::take(&mut self.survey.accesses);
-        let mut rest = &accesses[..];
+        let mut rest = &self.survey.accesses[..];
         for at in 0..m.functions().len() {
             for &block in cfg.preorder(m.functions()[at]) {
                 while let Some((_, mark)) = open.pop_if(|(outer, _)| !cfg.dominates(*outer, block))
@@ -185,7 +182,7 @@ impl Renamer {
     fn add_params(&mut self, m: &mut Module, block: Block, locals: &[u32]) {
         let first = m.params(block).len();
         for &local in locals {
-            let super::survey::Local { variable, ty, .. } = self.survey.locals[local as usize];
+            let Local { variable, ty, .. } = self.survey.locals[local as usize];
             let param = m.add_param(block, ty);
             let is_relaxed = m
                 .decoration(m.notes_of(variable), nirvana_ir::spv::decoration::RelaxedPrecision)
@@ -250,7 +247,11 @@ impl Renamer {
             (None | Some(Fate::Stays), _) => return,
             (Some(Fate::Promoted), Op::Load) => {
                 let mut value = self.get(m, local);
-                if m.op(pointer) == Op::Chain {
+                if let &[base, index] = m.args(pointer)
+                    && m.op(base) == Op::Variable
+                {
+                    value = read_part(&mut m.before(inst), value, index);
+                } else if m.op(pointer) == Op::Chain {
                     for index in path(m, pointer) {
                         value = read_part(&mut m.before(inst), value, index);
                     }
@@ -287,7 +288,8 @@ fn read_part(b: &mut Builder, whole: Value, index: Value) -> Value {
 
 /// The composite with the part at the end of a path replaced.
 fn write_part(b: &mut Builder, whole: Value, path: &[Value], mut part: Value) -> Value {
-    let mut outer = Values::from_slice(&[whole]);
+    let mut outer = Values::new();
+    outer.push(whole);
     for &index in &path[..path.len().saturating_sub(1)] {
         outer.push(read_part(b, outer[outer.len() - 1], index));
     }

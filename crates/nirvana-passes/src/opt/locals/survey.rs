@@ -16,6 +16,8 @@ pub struct Local {
     pub indexed: bool,
     /// It has chains, and the first index of each is a constant.
     pub has_fixed_parts: bool,
+    /// Its parts have become variables of their own, and nothing reads it any more.
+    pub is_split: bool,
     pub loads: u32,
     pub stores: u32,
     /// Some block reads it before it has written all of it.
@@ -55,6 +57,18 @@ pub struct Access {
     pub mark: Value,
 }
 
+impl Access {
+    /// The pointer that it makes, uses or describes.
+    #[inline]
+    pub fn pointer(self, m: &Module) -> Value {
+        match m.op(self.inst) {
+            _ if self.mark.is_some() => m.resolve(m.arg(self.mark, 1)),
+            Op::Variable | Op::Chain => self.inst,
+            _ => m.arg(self.inst, 0),
+        }
+    }
+}
+
 impl Survey {
     /// Also turns copies to or from a local into a load and a store.
     pub fn new(m: &mut Module, cfg: &Cfg) -> Self {
@@ -88,7 +102,7 @@ impl Survey {
         survey
     }
 
-    fn add(&mut self, m: &Module, variable: Value) {
+    pub fn add(&mut self, m: &Module, variable: Value) {
         let Some(ty) = m.types.pointee(m.ty(variable)) else { return };
         self.pointers[variable].local = self.locals.len() as u32;
         self.locals.push(Local {
@@ -98,6 +112,7 @@ impl Survey {
             indexed: false,
             has_fixed_parts: false,
             has_chains: false,
+            is_split: false,
             loads: 0,
             stores: 0,
             crosses_blocks: false,
@@ -168,7 +183,14 @@ impl Survey {
         }
     }
 
-    #[inline]
+    /// Takes in an instruction that was made after the survey, in its turn among the accesses.
+    pub fn add_access(&mut self, m: &Module, cfg: &Cfg, inst: Value) {
+        if matches!(m.op(inst), Op::Load | Op::Store | Op::Chain) {
+            self.visit_access(m, cfg, inst, self.pointers[m.arg(inst, 0)], 0);
+        }
+    }
+
+    #[inline(always)]
     fn visit_access(&mut self, m: &Module, cfg: &Cfg, inst: Value, base: Pointer, shared: u32) {
         let block = m[inst].block();
         self.accesses.push(Access { inst, mark: Value::NONE });
@@ -243,8 +265,9 @@ fn expand_copy(m: &mut Module, copy: Value) -> Option<Value> {
 pub fn path(m: &Module, mut pointer: Value) -> nirvana_ir::Values {
     let mut indices = nirvana_ir::Values::new();
     while m.op(pointer) == Op::Chain {
-        indices.insert_from_slice(0, &m.args(pointer)[1..]);
+        m.args(pointer)[1..].iter().rev().for_each(|&index| indices.push(index));
         pointer = m.arg(pointer, 0);
     }
+    indices.reverse();
     indices
 }

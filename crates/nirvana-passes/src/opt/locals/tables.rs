@@ -5,12 +5,13 @@
 
 use super::survey::{Local, Survey, path};
 use crate::opt::facts::can_take_apart;
+use nirvana_ir::analysis::Cfg;
 use nirvana_ir::spv::storage_class;
-use nirvana_ir::{Flags, MemoryAccess, Module, Op, Props, Table, Value};
+use nirvana_ir::{Flags, MemoryAccess, Modes, Module, Op, Props, Table, Value};
 use rustc_hash::FxHashMap;
 
 pub fn is_candidate(local: &Local) -> bool {
-    local.indexed && !local.escapes && local.stores == 1
+    local.indexed && !local.escapes && !local.is_split && local.stores == 1 && local.loads > 0
 }
 
 #[derive(Clone, Copy, Default)]
@@ -22,12 +23,18 @@ struct Replica {
 
 pub fn constant_tables(m: &mut Module) -> bool {
     let cfg = m.cfg();
-    let survey = Survey::new(m, &cfg);
+    let mut survey = Survey::new(m, &cfg);
+    read_in_place(m, &cfg, &mut survey)
+}
+
+/// Passes over the survey's accesses that have gone since, and keeps its counts and chains current.
+pub(super) fn read_in_place(m: &mut Module, cfg: &Cfg, survey: &mut Survey) -> bool {
     if !survey.locals.iter().any(is_candidate) {
         return false;
     }
     let accesses = survey.accesses.iter().filter(|access| access.mark.is_none());
-    let is_transfer = |&inst: &Value| matches!(m.op(inst), Op::Load | Op::Store);
+    let is_transfer =
+        |&inst: &Value| matches!(m.op(inst), Op::Load | Op::Store) && m[inst].block().is_some();
     let accesses: Vec<Value> = accesses.map(|access| access.inst).filter(is_transfer).collect();
     let mut stores_left: Vec<u32> = survey.locals.iter().map(|local| local.stores).collect();
     let mut copies = vec![Replica::default(); survey.locals.len()];
@@ -47,7 +54,7 @@ pub fn constant_tables(m: &mut Module) -> bool {
         let (local, copy) = (&survey.locals[index], &mut copies[index]);
         if m.op(inst) == Op::Store {
             stores_left[index] -= 1;
-            let value = m.arg(inst, 1);
+            let value = m.resolve(m.arg(inst, 1));
             if !is_candidate(local) || pointer != local.variable {
                 continue;
             }
@@ -59,12 +66,15 @@ pub fn constant_tables(m: &mut Module) -> bool {
                     table
                 });
             } else if is_final[value] || is_unchanging(m, value) {
-                copy.source = m.arg(value, 0);
+                copy.source = m.resolve(m.arg(value, 0));
             }
         } else if copy.source.is_some() && cfg.dominates(m[copy.store].block(), m[inst].block()) {
             let indices = path(m, pointer);
             let pointer = m.before(inst).chain(copy.source, &indices);
             m.args_mut(inst)[0] = pointer;
+            if m.op(pointer) == Op::Chain && m.modes_behind(pointer).intersects(Modes::LOCAL) {
+                survey.computed_chains.push(pointer);
+            }
             m[inst].flags = (m[inst].flags - Flags::SPECULATABLE) | m.access_through(pointer);
             (changed, copy.redirected) = (true, copy.redirected + 1);
             if copy.redirected == local.loads {
@@ -78,6 +88,9 @@ pub fn constant_tables(m: &mut Module) -> bool {
             is_final[inst] = true;
         }
     }
+    for (local, copy) in survey.locals.iter_mut().zip(copies) {
+        local.loads -= copy.redirected;
+    }
     changed
 }
 
@@ -86,7 +99,7 @@ fn is_unchanging(m: &Module, value: Value) -> bool {
     if m.op(value) != Op::Load || !m[value].flags.contains(Flags::REORDERABLE) {
         return false;
     }
-    let pointer = m.arg(value, 0);
+    let pointer = m.resolve(m.arg(value, 0));
     // Not every stage may index its inputs, and a divergent descriptor would need decorations.
     let class = m.types.storage_class(m.ty(pointer));
     matches!(class, Some(storage_class::Uniform | storage_class::StorageBuffer))

@@ -13,6 +13,7 @@ pub fn remove_dead_loops(m: &mut Module) -> bool {
     {
         return false;
     }
+    m.resolve_aliases();
     // For each block, the position of the last that depends on it having run.
     let mut needed_until = Table::new(m.block_bound(), 0);
     for (position, &block) in cfg.blocks().iter().enumerate() {
@@ -53,7 +54,7 @@ fn may_be_dead(m: &Module, cfg: &Cfg, header: Block) -> bool {
     const GLANCE: usize = 64;
     let Some(blocks) = construct(m, cfg, header) else { return false };
     let inside = cfg.position(header)..cfg.position(header) + blocks.len();
-    let is_result = |&arg: &Value| inside.contains(&cfg.position(m[arg].block()));
+    let is_result = |&arg: &Value| inside.contains(&cfg.position(m[m.resolve(arg)].block()));
     let after = &cfg.blocks()[inside.end..];
     let passes_result =
         |&block: &Block| m.edges(block).iter().any(|edge| m[edge.args].iter().any(is_result));

@@ -20,7 +20,8 @@ struct Counters<'a> {
 
 impl Counters<'_> {
     fn eval(&mut self, value: Value) -> Option<Scalar> {
-        let (m, inst) = (self.m, &self.m[value]);
+        let (m, value) = (self.m, self.m.resolve(value));
+        let inst = &m[value];
         self.steps = self.steps.checked_sub(1).filter(|_| inst.ty.is_scalar())?;
         match inst.op {
             Op::Const => m.as_splat(value),
@@ -32,7 +33,7 @@ impl Counters<'_> {
             Op::Param if inst.block() == self.header => {
                 let position = inst.imm as usize;
                 if self.is_first_trip && self.values.iter().all(|&(known, _)| known != position) {
-                    self.values.push((position, m.as_splat(self.entry[position])?));
+                    self.values.push((position, m.as_splat(m.resolve(self.entry[position]))?));
                 }
                 self.values.iter().find(|&&(known, _)| known == position).map(|&(_, value)| value)
             }
@@ -63,7 +64,7 @@ impl Counters<'_> {
 /// Whether a header's parameter, given its first value and no other's, gets that value again.
 pub fn keeps_first_value(m: &Module, header: Block, entry: Pred, latch: Pred, at: usize) -> bool {
     let entry = entry.args(m);
-    let Some(first) = m.as_splat(entry[at]) else { return false };
+    let Some(first) = m.as_splat(m.resolve(entry[at])) else { return false };
     let values = SmallVec::from_slice(&[(at, first)]);
     let mut counters =
         Counters { m, header, entry, values, is_first_trip: false, steps: MAX_STEPS };

@@ -6,13 +6,11 @@
 mod address;
 mod aggregates;
 mod branches;
-mod history;
 mod lanes;
 mod memory;
 mod numbering;
 mod offsets;
 
-pub use history::History;
 pub(super) use lanes::{Lane, trace_lane};
 
 use super::Uses;
@@ -29,9 +27,11 @@ use numbering::Numbering;
 const FUEL: u32 = 64;
 
 /// `uses` guides only what is worth doing, and may be rough or empty.
-pub fn simplify(m: &mut Module, cx: &mut Context, uses: &mut Uses, history: &mut History) -> bool {
+pub fn simplify(m: &mut Module, cx: &mut Context, uses: &mut Uses) -> bool {
     let cfg = m.cfg();
-    history.begin_walk(m);
+    if cfg.is_irreducible() {
+        m.resolve_aliases();
+    }
     let mut walk = Walk {
         algebra: Algebra::new(m, cx),
         numbering: Numbering::new(m),
@@ -41,8 +41,6 @@ pub fn simplify(m: &mut Module, cx: &mut Context, uses: &mut Uses, history: &mut
         cfg: &cfg,
         cx,
         uses,
-        history,
-        waits: false,
         changed: false,
     };
     for at in 0..m.functions().len() {
@@ -56,6 +54,7 @@ pub fn simplify(m: &mut Module, cx: &mut Context, uses: &mut Uses, history: &mut
     if !cfg.is_irreducible() {
         m.declare_resolved();
     }
+    m.resolve_aliases();
     walk.branches.fold(m) | walk.changed
 }
 
@@ -63,9 +62,6 @@ struct Walk<'a> {
     cfg: &'a Cfg,
     cx: &'a mut Context,
     uses: &'a mut Uses,
-    history: &'a mut History,
-    /// Whether other use counts might let the instruction at hand be rewritten.
-    waits: bool,
     algebra: Algebra,
     numbering: Numbering,
     memory: Memory,
@@ -118,50 +114,43 @@ impl Walk<'_> {
         if m[inst].flags.contains(Flags::DECORATED) {
             return None;
         }
-        if op == Op::Load {
-            return self.memory.reuse(m, self.cfg, &self.numbering, inst);
-        }
-        if matches!(op, Op::Select | Op::And | Op::Or | Op::Not) {
-            self.changed |= self.branches.substitute(m, self.cfg, inst, block);
-        }
-        self.waits = false;
-        if !self.history.is_stale(m, inst, || numbering::form(m, inst)) {
-            return None;
-        }
         match op {
             Op::Extract | Op::Insert | Op::Construct | Op::Shuffle => {
                 let whole = if op == Op::Extract { m.ty(m.arg(inst, 0)) } else { m.ty(inst) };
                 if whole.is_vector() {
-                    return lanes::simplify(m, inst);
+                    lanes::simplify(m, inst)
+                } else {
+                    aggregates::simplify(m, inst, self.uses)
                 }
-                self.waits = op == Op::Insert;
-                aggregates::simplify(m, inst, self.uses)
             }
             Op::Copy | Op::CopyLogical | Op::ExtractDynamic | Op::InsertDynamic => {
                 aggregates::simplify(m, inst, self.uses)
             }
-            Op::Chain | Op::PtrChain => {
-                address::simplify(m, inst, &mut self.indices).or_else(|| self.move_offsets(m, inst))
-            }
+            Op::Chain | Op::PtrChain => address::simplify(m, inst, &mut self.indices)
+                .or_else(|| m.header.is_kernel().then(|| offsets::simplify(m, inst, self.uses))?),
             Op::Bitcast | Op::IntToPtr if !m.ty(inst).is_numeric() && m.header.is_kernel() => {
-                self.move_offsets(m, inst)
+                offsets::simplify(m, inst, self.uses)
             }
+            Op::Load => self.memory.reuse(m, self.cfg, &self.numbering, inst),
             Op::Image if m.op(m.arg(inst, 0)) == Op::SampledImage => {
                 Some(m.arg(m.arg(inst, 0), 0)).filter(|&image| m.ty(image) == m.ty(inst))
             }
+            // The rules on floats seldom open up anything, so they wait for a walk that has counts.
+            _ if op.is(Props::FOLDS)
+                && !self.uses.is_counted()
+                && m.ty(inst).is_float()
+                && m.ty(m.arg(inst, 0)).is_float() =>
+            {
+                self.algebra.fold(m, inst, self.cx)
+            }
             _ if op.is(Props::FOLDS | Props::DERIVATIVE) => {
-                let new = self.algebra.apply(&mut m.before(inst), inst, self.uses, self.cx);
-                self.waits = self.algebra.waits_for_counts();
-                new
+                if matches!(op, Op::Select | Op::And | Op::Or | Op::Not) {
+                    self.changed |= self.branches.substitute(m, self.cfg, inst, block);
+                }
+                self.algebra.apply(&mut m.before(inst), inst, self.uses, self.cx)
             }
             _ => None,
         }
-    }
-
-    #[inline]
-    fn move_offsets(&mut self, m: &mut Module, inst: Value) -> Option<Value> {
-        self.waits = m.header.is_kernel();
-        self.waits.then(|| offsets::simplify(m, inst, self.uses))?
     }
 
     /// Notes what an instruction that stays tells of memory, or merges it with an earlier one.
@@ -170,11 +159,7 @@ impl Walk<'_> {
         let op = m.op(inst);
         if op.is(Props::EFFECTS | Props::READS) && !memory::reads_only_texture(m, inst) {
             self.changed |= self.memory.record(m, self.cfg, inst);
-            return;
-        }
-        let form = numbering::form(m, inst);
-        self.history.settle(inst, form, self.waits);
-        if let Some(earlier) = self.numbering.find_or_add(m, self.cfg, (inst, form), block) {
+        } else if let Some(earlier) = self.numbering.find_or_add(m, self.cfg, inst, block) {
             m[earlier].flags = m[earlier].flags.merged(m[inst].flags);
             self.replace(m, inst, earlier, m.value_bound());
             self.changed = true;

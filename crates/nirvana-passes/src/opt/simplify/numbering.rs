@@ -27,12 +27,6 @@ fn hash(op: Op, imm: u64, args: &[Value]) -> u64 {
     hash ^ hash >> 32
 }
 
-/// The hash of what an instruction computes.
-#[inline]
-pub fn form(m: &Module, inst: Value) -> u64 {
-    hash(m.op(inst), m[inst].imm, m.args(inst))
-}
-
 #[inline]
 fn is_form(m: &Module, known: Value, op: Op, imm: u64, args: &[Value]) -> bool {
     let theirs = m.args(known);
@@ -78,7 +72,7 @@ impl Numbering {
         &mut self,
         m: &mut Module,
         cfg: &Cfg,
-        (inst, hash): (Value, u64),
+        inst: Value,
         block: Block,
     ) -> Option<Value> {
         let (op, ty, imm, args): (Op, Type, u64, _) =
@@ -98,7 +92,8 @@ impl Numbering {
                 && !((theirs ^ flags).contains(Flags::RELAXED)
                     && (theirs | flags).contains(Flags::INVARIANT))
         };
-        match self.0.entry(hash, matches, |&known| form(m, known)) {
+        let rehash = |&known: &Value| hash(m.op(known), m[known].imm, m.args(known));
+        match self.0.entry(hash(op, imm, args), matches, rehash) {
             Entry::Vacant(slot) => drop(slot.insert(inst)),
             Entry::Occupied(mut slot) => {
                 let home = m[*slot.get()].block();
