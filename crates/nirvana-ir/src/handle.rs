@@ -186,15 +186,20 @@ impl<T: Copy> List<T> {
     #[inline(always)]
     pub(crate) fn add(pool: &mut Vec<T>, items: &[T]) -> Self {
         let start = pool.len();
-        // Lists are short, and copying them here is cheaper than a call to `memcpy`.
+        Self::push(pool, items);
+        Self::new(start, items.len())
+    }
+
+    /// Lists are short, and copying them here is cheaper than a call to `memcpy`.
+    #[inline(always)]
+    fn push(pool: &mut Vec<T>, items: &[T]) {
         match *items {
             [] => {}
             [a] => pool.push(a),
-            [a, b] => pool.extend_from_slice(&[a, b]),
-            [a, b, c] => pool.extend_from_slice(&[a, b, c]),
+            [a, b] => pool.extend([a, b]),
+            [a, b, c] => pool.extend([a, b, c]),
             _ => pool.extend_from_slice(items),
         }
-        Self::new(start, items.len())
     }
 
     /// Appends in place if the list ends the pool, and otherwise moves it there first.
@@ -204,7 +209,7 @@ impl<T: Copy> List<T> {
             pool.extend_from_within(self.range());
             self.start = start as u32;
         }
-        pool.extend_from_slice(items);
+        Self::push(pool, items);
         self.len += items.len() as u32;
     }
 }

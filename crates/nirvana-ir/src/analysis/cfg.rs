@@ -59,7 +59,7 @@ impl Cfg {
         let mut cfg = Self {
             nodes: vec![ABSENT; module.block_bound()],
             order: Vec::with_capacity(module.block_bound()),
-            preorder: Vec::new(),
+            preorder: Vec::with_capacity(module.block_bound()),
             preds: Vec::new(),
             functions: vec![0..0; module.function_bound()],
             has_cycles: false,

@@ -68,14 +68,14 @@ pub struct Module {
 impl Module {
     /// An empty module with room for what this many words of SPIR-V usually hold.
     pub fn with_capacity(words: usize) -> Self {
-        let small = (words / 32).min(1024);
+        let small = (words / 64 + 24).min(1024);
         Self {
             globals: Vec::with_capacity(small),
             types: Types::with_capacity(small),
-            blocks: Vec::with_capacity(words / 32),
+            blocks: Vec::with_capacity((words / 12).min(words / 32 + 256)),
             insts: Vec::with_capacity(words / 3 + 64),
             operands: Vec::with_capacity(words * 2 / 3),
-            edges: Vec::with_capacity(words / 24),
+            edges: Vec::with_capacity((words / 6).min(words / 24 + 512)),
             words: Vec::with_capacity(words / 4),
             notes: Vec::with_capacity(words / 16),
             constants: hashbrown::HashTable::with_capacity(small),

@@ -157,10 +157,12 @@ impl Module {
     pub fn set_args(&mut self, value: Value, args: &[Value]) {
         debug_assert!(args.len() <= Inst::MAX_ARGS);
         let old = self[value].args();
-        if args.len() <= old.len() {
-            self[old].iter_mut().zip(args).for_each(|(slot, &arg)| *slot = arg);
-        } else {
-            self[value].first_arg = self.list(args).range().start as u32;
+        match (&mut self[old], args) {
+            (_, []) => {}
+            ([first, ..], &[x]) => *first = x,
+            ([first, second, ..], &[x, y]) => (*first, *second) = (x, y),
+            (slots, _) if args.len() <= slots.len() => slots[..args.len()].copy_from_slice(args),
+            _ => self[value].first_arg = self.list(args).range().start as u32,
         }
         self[value].arg_count = args.len() as u16;
     }

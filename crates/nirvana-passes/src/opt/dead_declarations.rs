@@ -28,13 +28,15 @@ pub fn remove_dead_declarations(m: &mut Module, options: &Options, uses: Option<
     let mut used_by: Table<Func, Vec<Value>> = Table::new(m.function_bound(), Vec::new());
     let mut changed = false;
     if let (&[func], Some(uses)) = (m.functions(), uses) {
-        used_by[func] = m.globals.iter().copied().filter(|&global| uses[global] > 0).collect();
+        used_by[func] = m.globals.clone();
+        used_by[func].retain(|&global| uses[global] > 0);
     } else {
         changed = remove_dead_functions(m);
         list_used_globals(m, &mut used_by);
     }
-    let mut needed = Table::new(m.value_bound(), false);
-    let mut pending: Vec<Value> = m.pinned.clone();
+    let mut needed = Table::new(global_bound(m), false);
+    let mut pending = Vec::with_capacity(2 * m.globals.len() + 16);
+    pending.extend(&m.pinned);
     pending.extend(m.globals.iter().filter(|&&global| must_stay(m, global, options)));
     for &func in m.functions() {
         pending.extend(&used_by[func]);
@@ -51,6 +53,11 @@ pub fn remove_dead_declarations(m: &mut Module, options: &Options, uses: Option<
     let before = m.globals.len();
     m.globals.retain(|&global| needed[global]);
     changed || m.globals.len() != before
+}
+
+/// Globals are mostly the first values, so tables over them can be short.
+fn global_bound(m: &Module) -> usize {
+    m.globals.last().map_or(0, |last| last.0 as usize + 1)
 }
 
 /// For each function, its operands that stand in no block.
@@ -127,7 +134,7 @@ fn trim_interfaces(m: &mut Module, options: &Options, used_by: &Table<Func, Vec<
     let graph = (m.functions().len() > 1).then(|| CallGraph::new(m));
     let (mut changed, mut entry_points) = (false, std::mem::take(&mut m.entry_points));
     let mut reached = Table::new(m.function_bound(), 0);
-    let mut used = Table::new(m.globals.last().map_or(0, |last| last.0 as usize + 1), 0);
+    let mut used = Table::new(global_bound(m), 0);
     for (index, entry) in (1u32..).zip(&mut entry_points) {
         let (mut functions, mut values) = (vec![entry.function], Vec::new());
         while let Some(func) = functions.pop() {

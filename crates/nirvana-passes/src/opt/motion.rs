@@ -69,18 +69,23 @@ pub fn sink(m: &mut Module, uses: &Uses) -> bool {
             continue;
         }
         // Shaders count on a derivative's operands having been computed for the whole quad.
-        if m.insts(block).any(|inst| m.op(inst).is(Props::DERIVATIVE)) {
-            continue;
-        }
-        pending.extend(m.insts(block));
-        while let Some(user) = pending.pop() {
+        let mut has_derivatives = None;
+        let mut next = m[block].last();
+        while let Some(user) = pending.pop().or_else(|| {
+            let user = next.some()?;
+            next = m[user].prev();
+            Some(user)
+        }) {
             for at in 0..m.args(user).len() {
-                let (value, home) = (m.arg(user, at), m[m.arg(user, at)].block());
-                let is_candidate = home.is_some() && home != block && uses.is_single(value);
-                if is_candidate
+                let value = m.arg(user, at);
+                let home = m[value].block();
+                if (home.is_some() & (home != block) & uses.is_single(value))
                     && loops.innermost(home) == loops.innermost(block)
                     && is_movable(m, value)
                     && shortens_lives(m, value)
+                    && !*has_derivatives.get_or_insert_with(|| {
+                        m.insts(block).any(|inst| m.op(inst).is(Props::DERIVATIVE))
+                    })
                 {
                     m.move_before(value, user);
                     pending.push(value);

@@ -47,10 +47,15 @@ impl Flow {
     /// Goes by the edges themselves, as the walk that asks may be changing the graph.
     fn scan(&mut self, module: &Module) {
         self.last_edge = Table::new(module.block_bound(), 0);
+        self.edges.reserve(2 * module.block_bound());
+        self.escapes.reserve(64);
         let mut blocks: Vec<_> = module.functions().iter().map(|&f| module[f].entry).collect();
         while let Some(block) = blocks.pop() {
             for inst in module.insts(block) {
                 let op = module.op(inst);
+                if !MATTERS[op as usize] {
+                    continue;
+                }
                 if observes(module, inst) {
                     self.pending.extend(module.args(inst));
                 } else if op.is(Props::WRITES) || op == Op::Return {
@@ -69,7 +74,7 @@ impl Flow {
     }
 
     fn follow(&mut self, module: &Module, value: Value) {
-        self.pending.extend(module.args(value));
+        module.args(value).iter().for_each(|&arg| self.pending.push(arg));
         if module.op(value) == Op::Param {
             let param = &module[value];
             let mut edge = self.last_edge[param.block()];
@@ -106,6 +111,24 @@ fn memory_of(module: &Module, inst: Value) -> Modes {
     if modes.intersects(Modes::DEVICE) { modes | Modes::DEVICE } else { modes }
 }
 
+/// The operations that may observe a value or let one escape.
+static MATTERS: [bool; Op::ALL.len()] = {
+    let (mut table, mut at) = ([false; Op::ALL.len()], 0);
+    while at < table.len() {
+        let op = Op::ALL[at];
+        table[at] = op.is(Props::WRITES.union(Props::CLASSIFIES))
+            || op.info().inverse.is_some()
+            || shows_bits(op)
+            || matches!(op, Op::Return);
+        at += 1;
+    }
+    table
+};
+
+const fn shows_bits(op: Op) -> bool {
+    matches!(op, Op::Bitcast | Op::UnpackDouble2x32 | Op::PackHalf2x16)
+}
+
 fn observes(module: &Module, inst: Value) -> bool {
     let op = module.op(inst);
     if !op.is(Props::FOLDS) {
@@ -113,7 +136,7 @@ fn observes(module: &Module, inst: Value) -> bool {
     }
     let operand = |at| module.resolve(module.arg(inst, at));
     match op {
-        Op::Bitcast | Op::UnpackDouble2x32 | Op::PackHalf2x16 => module.ty(operand(0)).is_float(),
+        _ if shows_bits(op) => module.ty(operand(0)).is_float(),
         // Two values may yet turn out to be one. NaN is tested for by equality, so there only a
         // constant rules that out.
         _ if op.info().inverse.is_some() && !op.is(Props::CLASSIFIES) => {

@@ -68,13 +68,18 @@ impl Reader<'_> {
         if !ty.is_vector() || ty.lanes() as usize != picks.len() {
             return Err(invalid!("%{ty_id} is not a vector of {} lanes", picks.len()));
         }
-        let is_absent = |&&pick: &&u32| pick >= x.lanes() + y.lanes() && pick != u32::MAX;
-        if let Some(pick) = picks.iter().find(is_absent) {
-            return Err(invalid!("its operands have no lane {pick}"));
+        // The pick of no lane wraps round to 0.
+        let (mut greatest, mut packed) = (0, 0);
+        for &pick in picks.iter().rev() {
+            (greatest, packed) =
+                (pick.wrapping_add(1).max(greatest), packed << 8 | u64::from(pick as u8));
+        }
+        if greatest > x.lanes() + y.lanes() {
+            return Err(invalid!("its operands have no lane {}", greatest - 1));
         }
         let swizzle = |picks: &[u32]| Swizzle::new(picks.iter().copied()).0;
         let value = if picks.len() <= HALF {
-            self.emit(Op::Shuffle, ty, &args, swizzle(picks))
+            self.emit(Op::Shuffle, ty, &args, packed)
         } else if picks.len() == 2 * HALF && self.block.is_some() {
             let halves = [&picks[..HALF], &picks[HALF..]].map(|half| {
                 self.emit(Op::Shuffle, ty.with_lanes(HALF as u32), &args, swizzle(half))

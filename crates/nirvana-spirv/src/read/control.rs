@@ -24,6 +24,12 @@ pub(super) struct Body {
     switch_edges: Table<Block, (Block, u32)>,
 }
 
+impl Body {
+    pub fn with_capacity(blocks: usize) -> Self {
+        Self { labels: Vec::with_capacity(blocks), ..Self::default() }
+    }
+}
+
 impl Reader<'_> {
     pub(super) fn begin_function(&mut self, words: &[u32]) -> Result {
         let [result, id, control, signature] = exactly(words)?;

@@ -177,7 +177,7 @@ impl<'w> Reader<'w> {
         }
         let mut module = Module::with_capacity(words.len());
         (module.header.version, module.header.generator) = (minor, generator);
-        let mut annotations = Vec::with_capacity(words.len() / 24 + 1);
+        let mut annotations = Vec::with_capacity(words.len() / 16 + 32);
         annotations.push(Annotation::default());
         Ok(Self {
             words,
@@ -186,12 +186,12 @@ impl<'w> Reader<'w> {
             ids: Ids::new(bound, words.len()),
             annotations,
             sets: Vec::new(),
-            forward: Vec::new(),
+            forward: Vec::with_capacity(16),
             has_memory_model: false,
             is_past_preamble: false,
             has_opaque_types: false,
             block: Block::NONE,
-            body: Body::default(),
+            body: Body::with_capacity((words.len() / 32).min(256)),
             location: Location::default(),
             loc: Loc::NONE,
             has_debug_lines: false,

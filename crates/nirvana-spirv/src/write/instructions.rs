@@ -39,7 +39,7 @@ impl Writer<'_> {
     pub(super) fn begin_result(&mut self, value: Value, inst: &Inst) {
         let (ty, id) = (self.type_id(inst.ty), self.define(value, inst));
         self.open = self.code.words.len();
-        self.code.words.extend_from_slice(&[0, ty, id]);
+        self.code.words.extend([0, ty, id]);
     }
 
     #[inline(always)]
@@ -182,11 +182,13 @@ impl Writer<'_> {
 
     fn shuffle(&mut self, value: Value, inst: &Inst) {
         self.begin_result(value, inst);
-        self.operands(self.module.args(value));
-        for lane in 0..inst.ty.lanes().min(Swizzle::MAX_LANES as u32) {
-            let pick = Swizzle(inst.imm).get(lane);
-            self.word(if pick == Swizzle::UNDEFINED { u32::MAX } else { pick });
-        }
+        self.operands(&self.module.first_args::<2>(value));
+        // All picks are written and the surplus cut off, which needs no loop.
+        let end = self.code.words.len() + (inst.ty.lanes() as usize).min(Swizzle::MAX_LANES);
+        let word =
+            |pick: u8| if u32::from(pick) == Swizzle::UNDEFINED { u32::MAX } else { pick.into() };
+        self.code.words.extend(inst.imm.to_le_bytes().map(word));
+        self.code.words.truncate(end);
         self.close(op::VectorShuffle);
     }
 

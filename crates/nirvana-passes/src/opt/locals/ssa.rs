@@ -69,7 +69,7 @@ pub fn build_ssa(m: &mut Module, split: bool) -> Promotion {
             survey: &survey,
             fates,
             first_param: Table::new(m.block_bound(), NONE),
-            params: Vec::new(),
+            params: Vec::with_capacity(m.block_bound()),
             undo: Vec::with_capacity(256),
         };
         renamer.place_params(m, &cfg);

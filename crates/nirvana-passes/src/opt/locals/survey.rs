@@ -76,7 +76,7 @@ impl Survey {
         let mut survey = Self {
             locals: Vec::with_capacity(64),
             pointers,
-            writes: Vec::with_capacity(128),
+            writes: Vec::with_capacity(m.value_bound() / 16 + 16),
             accesses: Vec::with_capacity(m.value_bound() / 2),
             computed_chains: Vec::new(),
         };
@@ -178,7 +178,7 @@ impl Survey {
                 }
             }
         }
-        for edge in m.edges(block) {
+        for edge in m.edges(block).iter().filter(|edge| !edge.args.is_empty()) {
             m[edge.args].iter().for_each(|&arg| self.escape(arg));
         }
     }
@@ -207,15 +207,21 @@ impl Survey {
             let mut ty = m.types.pointee(m.ty(m.arg(inst, 0))).unwrap_or(Type::VOID);
             let mut is_computed = false;
             for &index in &m.args(inst)[1..] {
+                if ty.is_vector() {
+                    is_computed |=
+                        m.as_const(index).is_some_and(|index| index >= ty.lanes().into());
+                    break;
+                }
                 let constant = m.as_const(index);
-                is_computed |= match constant {
-                    Some(index) => m.part_count(ty).is_none_or(|count| index >= count.into()),
-                    None => !ty.is_vector(),
-                };
+                is_computed |= constant
+                    .zip(m.part_count(ty))
+                    .is_none_or(|(index, count)| index >= count.into());
                 ty = m.types.part(ty, constant.unwrap_or(0) as u32).unwrap_or(Type::VOID);
             }
             local.indexed |= is_computed;
-            self.computed_chains.extend(is_computed.then_some(inst));
+            if is_computed {
+                self.computed_chains.push(inst);
+            }
             self.pointers[inst] =
                 Pointer { local: base.local, links: (base.links + 1).min(MAX_LINKS) };
             return;

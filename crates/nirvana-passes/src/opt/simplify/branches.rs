@@ -20,6 +20,7 @@ pub struct Branches {
     decided: Vec<Block>,
     /// A boolean's value in the blocks that a block dominates.
     facts: Table<Value, (Block, bool)>,
+    params_by_hash: FxHashMap<u64, usize>,
 }
 
 /// How many conjunctions deep a condition is taken apart.
@@ -31,6 +32,7 @@ impl Branches {
             taken: Table::new(m.block_bound(), Taken::None),
             decided: Vec::new(),
             facts: Table::default(),
+            params_by_hash: FxHashMap::default(),
         }
     }
 
@@ -101,7 +103,7 @@ impl Branches {
 
     /// Drops each parameter that always has one value, or the same values as another.
     pub fn simplify_params(
-        &self,
+        &mut self,
         m: &mut Module,
         cfg: &Cfg,
         block: Block,
@@ -116,7 +118,9 @@ impl Branches {
             .copied()
             .filter(|pred| self.is_live(cfg, pred, block))
             .collect();
-        let (mut changed, mut seen) = (false, FxHashMap::default());
+        let (mut changed, seen) = (false, &mut self.params_by_hash);
+        seen.clear();
+        seen.shrink_to(4 * m.params(block).len() + 64);
         for at in 0..m.params(block).len() {
             let param = m.params(block)[at];
             let incoming = |at: usize| live.iter().map(move |pred| (pred, at));

@@ -12,8 +12,8 @@ use nirvana_ir::{Flags, Module, Op};
 pub fn vectorize(m: &mut Module, cx: &mut Context, uses: &mut Uses) -> bool {
     let floats = FloatMode::of(m, cx.options.exact_float);
     let (cfg, mut changed) = (m.cfg(), false);
-    let mut packer = packs::Packer::default();
-    let mut sums = Vec::new();
+    let mut packer = packs::Packer::new(m);
+    let mut sums = Vec::with_capacity(m.value_bound() / 8);
     for &block in cfg.blocks() {
         let mut next = m[block].first();
         while let Some(inst) = next.some() {
@@ -29,7 +29,7 @@ pub fn vectorize(m: &mut Module, cx: &mut Context, uses: &mut Uses) -> bool {
         }
     }
     // Outer sums first, so that each is taken whole.
-    let mut released = Vec::new();
+    let mut released = Vec::with_capacity(64);
     for &sum in sums.iter().rev() {
         let bound = m.value_bound();
         if let Some(total) = sums::contract(m, sum, uses, &floats) {

@@ -67,7 +67,9 @@ struct Group {
 impl Groups {
     fn clear(&mut self, room: usize) {
         self.groups.clear();
+        self.groups.reserve(room);
         self.links.clear();
+        self.links.reserve(2 * room);
         // Emptying a table costs as much as it can hold.
         if self.index.capacity() > 8 * room + 64 || self.index.capacity() < room {
             self.index = HashTable::with_capacity(2 * room);
@@ -127,8 +129,6 @@ struct Pack {
 
 #[derive(Clone, Copy)]
 struct Scalar {
-    /// One more than the longest path to it from an extract; 0 if there is none.
-    level: u32,
     pack: u32,
     lane: u32,
     /// The uses that packing would do away with.
@@ -137,12 +137,13 @@ struct Scalar {
 
 impl Default for Scalar {
     fn default() -> Self {
-        Self { level: 0, pack: NONE, lane: 0, absorbed: 0 }
+        Self { pack: NONE, lane: 0, absorbed: 0 }
     }
 }
 
-#[derive(Default)]
 pub struct Packer {
+    /// For a scalar, one more than the longest path to it from an extract; 0 if there is none.
+    levels: Table<Value, u16>,
     scalars: Table<Value, Scalar>,
     candidates: Vec<Value>,
     constructs: Vec<Value>,
@@ -154,35 +155,48 @@ fn is_lane(m: &Module, value: Value) -> bool {
 }
 
 impl Packer {
+    pub fn new(m: &Module) -> Self {
+        Self {
+            levels: Table::new(m.value_bound(), 0),
+            scalars: Table::default(),
+            candidates: Vec::with_capacity(m.value_bound() / 8),
+            constructs: Vec::with_capacity(m.value_bound() / 32),
+            packs: Vec::new(),
+        }
+    }
+
     /// Takes in instructions in program order.
     #[inline]
     pub fn consider(&mut self, m: &Module, inst: Value) {
         let (op, ty) = (m.op(inst), m.ty(inst));
-        if op == Op::Construct && ty.is_vector() && !self.candidates.is_empty() {
-            self.constructs.push(inst);
+        if !ty.is_scalar() {
+            if op == Op::Construct && ty.is_vector() {
+                self.constructs.push(inst);
+            }
+            return;
+        }
+        if op == Op::Extract {
+            self.levels[inst] = is_lane(m, inst).into();
+            return;
         }
         let is_lanewise = op.props() & (Props::PER_COMPONENT | Props::PARTIAL | Props::DERIVATIVE)
             == Props::PER_COMPONENT;
-        if !ty.is_scalar()
-            || !(is_lanewise || (op == Op::Bitcast && m.ty(m.arg(inst, 0)).is_scalar()))
-        {
+        if !(is_lanewise || (op == Op::Bitcast && m.ty(m.arg(inst, 0)).is_scalar())) {
             return;
         }
-        let level = m
-            .args(inst)
-            .iter()
-            .map(|&arg| if is_lane(m, arg) { 1 } else { self.scalars[arg].level })
-            .max()
-            .unwrap_or(0);
-        let operands = op.info().operands();
-        let can_compute = || m.header.can_compute(ty) && m.header.can_compute(m.ty(m.arg(inst, 0)));
-        if level > 0
-            && can_compute()
-            && operands.len() <= 3
-            && !operands.contains(&Class::ScalarInt)
+        let level = match *m.args(inst) {
+            [x] => self.levels[x],
+            [x, y] => self.levels[x].max(self.levels[y]),
+            [x, y, z] if !op.info().operands().contains(&Class::ScalarInt) => {
+                self.levels[x].max(self.levels[y]).max(self.levels[z])
+            }
+            _ => 0,
+        };
+        if (1..u16::MAX).contains(&level)
+            && m.header.can_compute(ty)
+            && m.header.can_compute(m.ty(m.arg(inst, 0)))
         {
-            self.scalars.reserve(m.value_bound());
-            self.scalars[inst].level = level + 1;
+            self.levels[inst] = level + 1;
             self.candidates.push(inst);
         }
     }
@@ -194,9 +208,9 @@ impl Packer {
             return lanes;
         }
         // Each level as a linked list, in program order.
-        let (mut levels, mut next) = (Vec::new(), vec![NONE; self.candidates.len()]);
+        let (mut levels, mut next) = (Vec::with_capacity(64), vec![NONE; self.candidates.len()]);
         for (at, &inst) in self.candidates.iter().enumerate().rev() {
-            let level = self.scalars[inst].level as usize;
+            let level = usize::from(self.levels[inst]);
             levels.resize(levels.len().max(level + 1), (NONE, 0));
             if uses[inst] > 0 && m.op(inst) != Op::Copy {
                 next[at] = std::mem::replace(&mut levels[level].0, at as u32);
@@ -208,9 +222,10 @@ impl Packer {
             let packs = self.packs.len();
             groups.clear(len);
             while at != NONE {
-                self.list_forms(m, at, &mut groups);
+                self.list_forms(m, uses, at, &mut groups);
                 at = next[at as usize];
             }
+            self.packs.reserve(len / 2);
             self.choose(m, &groups);
             // A higher level has little to build on where this one gave nothing.
             if self.packs.len() == packs {
@@ -243,14 +258,15 @@ impl Packer {
     }
 
     /// Every way to see a scalar operation as one lane of a vector operation.
-    fn list_forms(&self, m: &Module, at: u32, groups: &mut Groups) {
+    fn list_forms(&self, m: &Module, uses: &Uses, at: u32, groups: &mut Groups) {
         let inst = self.candidates[at as usize];
         let (mut alike, mut own) = ([Operand::Absent; 3], [(Operand::Absent, 0); 3]);
-        let mut available = 0u32;
+        let (mut available, mut unshared) = (0u32, 0u32);
         for (index, &arg) in m.args(inst).iter().enumerate().take(3) {
             let is_constant = m.op(arg) == Op::Const;
             alike[index] =
                 if is_constant { Operand::Constants(m.ty(arg)) } else { Operand::Shared(arg) };
+            unshared |= u32::from(!is_constant && uses.is_single(arg)) << index;
             if let Some(source) = self.source(m, arg) {
                 (own[index], available) = (source, available | 1 << index);
             }
@@ -261,7 +277,8 @@ impl Packer {
             chosen = chosen.wrapping_sub(available) & available;
             let is_own = |index: usize| chosen >> index & 1 != 0;
             let lane = own[chosen.trailing_zeros() as usize].1;
-            if (1..3).all(|index| !is_own(index) || own[index].1 == lane) {
+            if unshared & !chosen == 0 && (1..3).all(|index| !is_own(index) || own[index].1 == lane)
+            {
                 let operands =
                     std::array::from_fn(
                         |index| if is_own(index) { own[index].0 } else { alike[index] },
@@ -290,6 +307,7 @@ impl Packer {
             if members.iter().filter(|member| member.is_some()).count() < 2 {
                 continue;
             }
+            self.scalars.reserve(m.value_bound());
             for (lane, &member) in (0..).zip(&members).filter(|(_, member)| member.is_some()) {
                 (self.scalars[member].pack, self.scalars[member].lane) = (index, lane);
             }
