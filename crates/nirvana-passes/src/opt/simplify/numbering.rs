@@ -16,9 +16,9 @@ fn hash(op: Op, imm: u64, args: &[Value]) -> u64 {
     let mix = |hash: u64, word: u64| (hash.rotate_left(26) ^ word).wrapping_mul(ODD);
     let start = mix(op as u64, imm);
     let hash = match *args {
-        // The sum is the same in either order, as a commutative operation needs.
+        // The pair is the same in either order, as a commutative operation needs.
         [a, b, ref rest @ ..] => {
-            let pair = mix(start, u64::from(a.0 ^ b.0) << 32 | u64::from(a.0.wrapping_add(b.0)));
+            let pair = mix(start, u64::from(a.0.min(b.0)) << 32 | u64::from(a.0.max(b.0)));
             rest.iter().fold(pair, |hash, arg| mix(hash, arg.0.into()))
         }
         [a] => mix(start, a.0.into()),
