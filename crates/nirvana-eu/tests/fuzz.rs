@@ -134,6 +134,7 @@ fn assembly_text() {
                 .instruction
                 .map(|instruction| text::print_instruction(generation, &instruction));
         }
+        assert_eq!(assembly.encode().ok(), text::assemble(generation, &source).ok(), "{source}");
         let Ok(code) = assembly.encode() else { return false };
         let program =
             Program::decode(generation, &code).unwrap_or_else(|error| panic!("{source}: {error}"));

@@ -52,7 +52,7 @@ pub fn expand(generation: Generation, compact: u64) -> Option<u128> {
         return None;
     }
     let copied = form.copies.iter().map(|(short, long)| long.place(short.get(compact)));
-    let indexed = form.tables.iter().map(|t| t.fields.place(t.rows[t.index.get(compact) as usize]));
+    let indexed = form.tables.iter().map(|t| t.rows[t.index.get(compact) as usize]);
     let bits = copied.chain(indexed).fold(0, |bits, part| bits | part);
     Some(match immediate_type(generation, bits).filter(|_| form.immediate.exists()) {
         Some(ty) => {
@@ -78,10 +78,9 @@ pub fn compact(generation: Generation, long: Bits) -> Option<u64> {
         short |= to.place(from.get(long.value));
     }
     for table in form.tables {
-        let wanted = table.fields.get(long.value);
         let row_matching = |mask: u128| {
-            let mask = table.fields.get(mask & !overlaid);
-            table.rows.iter().position(|row| (row ^ wanted) & mask == 0)
+            let mask = table.fields.mask & mask & !overlaid;
+            table.rows.iter().position(|row| (row ^ long.value) & mask == 0)
         };
         short |=
             table.index.place(row_matching(u128::MAX).or_else(|| row_matching(needed))? as u64);

@@ -16,7 +16,8 @@ pub struct Table {
     pub index: Field,
     /// The bits of the full instruction that a row gives.
     pub fields: Field,
-    pub rows: &'static [u64],
+    /// With their bits in those places.
+    pub rows: &'static [u128],
 }
 
 pub fn form(generation: Generation, ternary: bool) -> Option<&'static Form> {
@@ -31,13 +32,22 @@ pub fn form(generation: Generation, ternary: bool) -> Option<&'static Form> {
     }
 }
 
+const fn placed<const N: usize>(fields: Field, rows: [u64; N]) -> [u128; N] {
+    let (mut placed, mut index) = ([0; N], 0);
+    while index < N {
+        placed[index] = fields.place(rows[index]);
+        index += 1;
+    }
+    placed
+}
+
 macro_rules! copies {
     ($([$($short:tt)*] => [$($long:tt)*],)*) => { &[$((bits![$($short)*], bits![$($long)*])),*] };
 }
 
 macro_rules! tables {
     ($($rows:ident [$($index:tt)*] => [$($fields:tt)*],)*) => {
-        &[$(Table { index: bits![$($index)*], fields: bits![$($fields)*], rows: &$rows }),*]
+        &[$(Table { index: bits![$($index)*], fields: bits![$($fields)*], rows: &placed(bits![$($fields)*], $rows) }),*]
     };
 }
 

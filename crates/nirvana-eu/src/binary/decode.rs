@@ -75,7 +75,7 @@ impl Decoder {
     fn header(&mut self) -> Decoded<()> {
         let Self { shape, instruction, bits } = self;
         let (header, opcode) = (&shape.layout.header, shape.opcode);
-        for (field, option) in shape.option_fields() {
+        for (field, option) in shape.option_fields(header) {
             if !option.is_empty() && bits.take_flag(field) {
                 instruction.options |= option;
             }

@@ -1,7 +1,7 @@
 //! From an instruction to its 128 bits.
 
 use super::field::{Bits, Field, code_of};
-use super::layout::{self, Operand};
+use super::layout::{self, Header, Operand, Operands};
 use super::shape::Shape;
 use super::values::{self, Bank};
 use super::{Unencodable, ternary};
@@ -33,13 +33,21 @@ pub fn encode(generation: Generation, instruction: &Instruction) -> Result<Bits,
     };
 
     let mut encoder = Encoder { shape, instruction, bits: Bits::default() };
-    encoder.header(align16)?;
+    // Naming the commonest fields here lets the compiler fold their positions into the code.
+    match generation {
+        Gen12 => encoder.header(&layout::GEN12.header, align16)?,
+        _ => encoder.header(&layout::GEN8.header, align16)?,
+    }
     match opcode.format() {
+        Format::Unary | Format::Binary if generation == Gen12 => {
+            encoder.operands(&layout::GEN12.align1)?
+        }
+        Format::Unary | Format::Binary if !align16 => encoder.operands(&layout::GEN8.align1)?,
         Format::Unary | Format::Binary | Format::Ternary => encoder.arithmetic()?,
         Format::Send => encoder.send()?,
         Format::Branch => encoder.branch()?,
         Format::Sync => encoder.sync()?,
-        Format::Wait => encoder.source(0)?,
+        Format::Wait => encoder.source(&shape.operands().src[0], 0)?,
         Format::Bare => {}
     }
     let mut bits = encoder.bits;
@@ -54,13 +62,15 @@ struct Encoder<'a> {
 }
 
 impl Encoder<'_> {
+    #[inline(always)]
     fn put(&mut self, field: &Field, value: impl Into<u64>, what: &'static str) -> Outcome {
         self.bits.put(field, value, Slot::Whole.cannot(what))
     }
 
-    fn header(&mut self, align16: bool) -> Outcome {
+    #[inline(always)]
+    fn header(&mut self, header: &'static Header, align16: bool) -> Outcome {
         let Self { shape, instruction, .. } = *self;
-        let (header, opcode) = (&shape.layout.header, shape.opcode);
+        let opcode = shape.opcode;
         self.put(&layout::OPCODE, opcode.code(shape.generation), "this operation")?;
         self.bits.used |= layout::COMPACTED.mask;
         let mut left = instruction.options - Options::COMPACTED;
@@ -70,7 +80,7 @@ impl Encoder<'_> {
             return if plain { Ok(()) } else { Err(Slot::Whole.cannot("options on `illegal`")) };
         }
 
-        for (field, option) in shape.option_fields() {
+        for (field, option) in shape.option_fields(header) {
             if field.exists() && !option.is_empty() {
                 self.put(field, instruction.has(option), "this option")?;
                 left -= option;
@@ -111,12 +121,12 @@ impl Encoder<'_> {
         if let Some(function) = opcode.function() {
             self.put(&header.condition, function, "this function")?;
         }
-        if opcode == Opcode::Nop { Ok(()) } else { self.flags() }
+        if opcode == Opcode::Nop { Ok(()) } else { self.flags(header) }
     }
 
-    fn flags(&mut self) -> Outcome {
+    #[inline(always)]
+    fn flags(&mut self, header: &Header) -> Outcome {
         let Self { shape, instruction, .. } = *self;
-        let header = &shape.layout.header;
         self.bits.used |= header.predicate.mask;
         if let Some(predicate) = instruction.predicate {
             let what = Slot::Whole.cannot("this kind of predicate");
@@ -143,21 +153,30 @@ impl Encoder<'_> {
         if shape.is_ternary() && !shape.align16 {
             self.put(&shape.layout.ternary_float, instruction.dst.ty.is_float(), "this type")?;
         }
-        self.destination()?;
-        self.sources()
+        self.any_operands()
     }
 
-    fn sources(&mut self) -> Outcome {
+    fn any_operands(&mut self) -> Outcome {
+        self.operands(self.shape.operands())
+    }
+
+    #[inline(always)]
+    fn operands(&mut self, fields: &Operands) -> Outcome {
+        self.destination(&fields.dst)?;
         let count = self.shape.source_count();
         if self.instruction.sources().iter().skip(count).any(|source| !source.place.is_null()) {
             return Err(Slot::Source1.cannot("a second source on this operation"));
         }
-        (0..count).try_for_each(|index| self.source(index))
+        self.source(&fields.src[0], 0)?;
+        if count > 1 {
+            self.source(&fields.src[1], 1)?;
+        }
+        if count > 2 { self.source(&fields.src[2], 2) } else { Ok(()) }
     }
 
-    fn destination(&mut self) -> Outcome {
+    #[inline(always)]
+    fn destination(&mut self, fields: &Operand) -> Outcome {
         let (dst, slot) = (&self.instruction.dst, Slot::Destination);
-        let fields = &self.shape.operands().dst;
         if dst.place.is_immediate() {
             return Err(slot.cannot("an immediate"));
         }
@@ -180,9 +199,9 @@ impl Encoder<'_> {
         Ok(())
     }
 
-    fn source(&mut self, index: usize) -> Outcome {
+    #[inline(always)]
+    fn source(&mut self, fields: &Operand, index: usize) -> Outcome {
         let (source, slot) = (&self.instruction.src[index], Slot::source(index));
-        let fields = &self.shape.operands().src[index];
         let bank = self.place(fields, slot, source.place, source.ty)?;
         self.ty(fields, slot, bank, source.ty)?;
         if let Place::Immediate(value) = source.place {
@@ -206,6 +225,7 @@ impl Encoder<'_> {
         }
     }
 
+    #[inline(always)]
     fn region(&mut self, fields: &Operand, slot: Slot, source: &Source) -> Outcome {
         let (Self { shape, bits, .. }, region) = (self, source.region);
         let what = slot.cannot("this region");
@@ -258,6 +278,7 @@ impl Encoder<'_> {
         }
     }
 
+    #[inline(always)]
     fn ty(&mut self, fields: &Operand, slot: Slot, bank: Bank, ty: Type) -> Outcome {
         let Self { shape, instruction, .. } = *self;
         let what = slot.cannot("this type");
@@ -283,6 +304,7 @@ impl Encoder<'_> {
     }
 
     /// Writes the file, and the register or address.
+    #[inline(always)]
     fn place(
         &mut self,
         fields: &Operand,
@@ -354,8 +376,7 @@ impl Encoder<'_> {
         if instruction.src[0].place.is_immediate() {
             return Err(Slot::Source0.cannot("an immediate payload"));
         }
-        self.destination()?;
-        self.sources()?;
+        self.any_operands()?;
 
         let file = shape.descriptor_file(message.descriptor.immediate().is_some());
         self.put(&fields.descriptor_file, file, "this descriptor")?;

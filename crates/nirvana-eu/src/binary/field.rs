@@ -7,8 +7,13 @@ use crate::isa::Slot;
 /// significant first. A field that a format lacks has none, and holds only zero.
 #[derive(Clone, Copy)]
 pub struct Field {
-    ranges: &'static [(u8, u8)],
     pub mask: u128,
+    /// All but the last range. Most fields have only one.
+    upper: &'static [(u8, u8)],
+    /// The last range: a bit for each of its own, and where it starts.
+    ones: u64,
+    low: u8,
+    count: u8,
 }
 
 /// `bits![95, 72:64]` is the field of bit 95 followed by bits 72 to 64.
@@ -31,32 +36,54 @@ impl Field {
             mask |= (ones(high - low + 1) as u128) << low;
             index += 1;
         }
-        Self { ranges, mask }
+        match *ranges {
+            [] => Self { mask, upper: ranges, ones: 0, low: 0, count: 0 },
+            [ref upper @ .., (high, low)] => {
+                Self { mask, upper, ones: ones(high - low + 1), low, count: high - low + 1 }
+            }
+        }
     }
 
     pub const fn exists(&self) -> bool {
         self.mask != 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, bits: u128) -> u64 {
-        self.ranges.iter().fold(0, |value: u64, &(high, low)| {
+        let last = (bits >> self.low) as u64 & self.ones;
+        if self.upper.is_empty() { last } else { self.get_upper(bits) << self.count | last }
+    }
+
+    fn get_upper(&self, bits: u128) -> u64 {
+        self.upper.iter().fold(0, |value, &(high, low)| {
             let count = high - low + 1;
-            value.unbounded_shl(count.into()) | (bits >> low) as u64 & ones(count)
+            value << count | (bits >> low) as u64 & ones(count)
         })
     }
 
-    /// The value at its position, and whatever of it did not fit.
-    #[inline]
-    fn split(&self, value: u64) -> (u128, u64) {
-        self.ranges.iter().rfold((0, value), |(bits, rest), &(high, low)| {
-            let count = high - low + 1;
-            (bits | u128::from(rest & ones(count)) << low, rest.unbounded_shr(count.into()))
-        })
+    /// The value at its position, and whether it fits.
+    #[inline(always)]
+    const fn split(&self, value: u64) -> (u128, bool) {
+        if value <= self.ones {
+            return ((value as u128) << self.low, true);
+        }
+        self.split_among_ranges(value)
+    }
+
+    #[inline(never)]
+    const fn split_among_ranges(&self, value: u64) -> (u128, bool) {
+        let (mut bits, mut upper) = (((value & self.ones) as u128) << self.low, self.upper);
+        let mut rest = value >> self.count;
+        while let [ref higher @ .., (high, low)] = *upper {
+            bits |= ((rest & ones(high - low + 1)) as u128) << low;
+            (rest, upper) = (rest >> (high - low + 1), higher);
+        }
+        (bits, rest == 0)
     }
 
     /// The value at its position, cut to fit.
-    pub fn place(&self, value: u64) -> u128 {
+    #[inline(always)]
+    pub const fn place(&self, value: u64) -> u128 {
         self.split(value).0
     }
 }
@@ -84,19 +111,20 @@ impl Bits {
         *table.get(self.take(field) as usize)?
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn put(
         &mut self,
         field: &Field,
         value: impl Into<u64>,
         what: Unencodable,
     ) -> Result<(), Unencodable> {
-        let (bits, rest) = field.split(value.into());
+        let (bits, fits) = field.split(value.into());
         self.value |= bits;
         self.used |= field.mask;
-        if rest == 0 { Ok(()) } else { Err(what) }
+        if fits { Ok(()) } else { Err(what) }
     }
 
+    #[inline(always)]
     pub fn put_one_of<T: PartialEq>(
         &mut self,
         field: &Field,
@@ -108,6 +136,7 @@ impl Bits {
     }
 }
 
+#[inline]
 pub fn code_of<T: PartialEq>(table: &[Option<T>], value: T) -> Option<u64> {
     table.iter().position(|entry| entry.as_ref() == Some(&value)).map(|code| code as u64)
 }

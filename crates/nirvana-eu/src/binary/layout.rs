@@ -286,7 +286,7 @@ const GEN12_SEND: Send = Send {
     extended_low: bits![39:35, 103:99],
 };
 
-const GEN8: Layout = Layout {
+pub const GEN8: Layout = Layout {
     header: Header {
         align16: bits![8],
         no_dd_clear: bits![9],
@@ -323,7 +323,7 @@ const GEN9: Layout = Layout {
 
 const GEN11: Layout = Layout { types: values::GEN11_TYPES, ..GEN9 };
 
-const GEN12: Layout = Layout {
+pub const GEN12: Layout = Layout {
     header: Header {
         align16: ABSENT,
         no_dd_clear: ABSENT,

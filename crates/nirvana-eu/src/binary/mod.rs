@@ -13,7 +13,7 @@ pub mod zebin;
 
 pub(crate) use ternary::strides as ternary_strides;
 
-use crate::isa::{Format, Generation, Instruction, Opcode, Options, Program, Slot, Target};
+use crate::isa::{Format, Generation, Instruction, Label, Opcode, Options, Program, Slot, Target};
 use std::ops::Range;
 
 /// Something for which a generation's formats have no bits.
@@ -72,6 +72,23 @@ impl Instruction {
     pub(crate) fn address_of(&self, target: Target, offset: u32) -> Option<i64> {
         let Target::Offset(distance) = target else { return None };
         Some(origin(self, offset) + i64::from(distance))
+    }
+
+    /// The same at `offset`, with distances in place of its labels.
+    pub(crate) fn resolved(
+        mut self,
+        offset: u32,
+        address: impl Fn(Label) -> Option<u32>,
+    ) -> Result<Self, Unencodable> {
+        let origin = origin(&self, offset);
+        for target in &mut self.targets {
+            if let Target::Label(label) = *target {
+                let landing =
+                    address(label).ok_or(Slot::Whole.cannot("a label that is not placed"));
+                *target = Target::Offset((i64::from(landing?) - origin) as i32);
+            }
+        }
+        Ok(self)
     }
 
     /// The instruction that `bytes` starts with. Its targets are offsets.
@@ -172,14 +189,8 @@ impl Program {
     /// An instruction with offsets in place of its labels, given the program's
     /// [`offsets`](Self::offsets).
     pub fn resolved(&self, index: usize, offsets: &[u32]) -> Result<Instruction, Unencodable> {
-        let mut instruction = self.instructions[index];
-        let origin = origin(&instruction, offsets[index]);
-        for target in instruction.targets.iter_mut().filter(|t| matches!(t, Target::Label(_))) {
-            let landing =
-                self.index_of(*target).ok_or(Slot::Whole.cannot("a label that is not placed"))?;
-            *target = Target::Offset((i64::from(offsets[landing]) - origin) as i32);
-        }
-        Ok(instruction)
+        let address = |label| Some(offsets[self.index_of(Target::Label(label))?]);
+        self.instructions[index].resolved(offsets[index], address)
     }
 
     /// Marks every instruction that has an 8-byte form as compacted. Branches are left alone, so

@@ -1,7 +1,7 @@
 //! Which operand fields an instruction uses, and what goes in those that it does not.
 
 use super::field::{Field, bits, code_of};
-use super::layout::{self, Layout, Operand, Operands};
+use super::layout::{self, Header, Layout, Operand, Operands};
 use super::values::{self, Bank};
 use crate::isa::Generation::{self, Gen11, Gen12};
 use crate::isa::{Format, Instruction, Opcode, Options, Place, PredicateMode, Type};
@@ -90,8 +90,9 @@ impl Shape {
     }
 
     /// The options that have a bit each; an empty one means that this operation ignores the bit.
-    pub fn option_fields(self) -> [(&'static Field, Options); 7] {
-        let (header, opcode) = (&self.layout.header, self.opcode);
+    #[inline(always)]
+    pub fn option_fields(self, header: &'static Header) -> [(&'static Field, Options); 7] {
+        let opcode = self.opcode;
         let when = |applies, option| if applies { option } else { Options::empty() };
         let shared = match opcode.format() {
             Format::Send if self.generation == Gen12 => Options::SERIALIZE,

@@ -11,6 +11,8 @@ pub enum ZebinError {
     Damaged(ParseError),
     #[error("an ELF file without kernels; have ocloc write it with `--format zebin`")]
     NoKernels,
+    #[error("damaged ELF file: its sections overlap")]
+    Overlap,
     #[error("compiled for product family {0}, which is not one of Gen8 to Gen12")]
     Product(u32),
 }
@@ -46,9 +48,16 @@ impl<'a> Zebin<'a> {
             return Err(ZebinError::NoKernels);
         };
         let mut zebin = Self { generation: None, kernels: Vec::new(), info: &[] };
-        let mut described = false;
+        // Sections that share their bytes could make a small file stand for any amount of code.
+        let (mut described, mut room) = (false, 2 * bytes.len());
         for section in sections {
             let name = names.get(section.sh_name as usize)?;
+            let size = if name.starts_with(".text.") || name.starts_with(".note.") {
+                section.sh_size
+            } else {
+                0
+            };
+            let taken = name.len().saturating_add(usize::try_from(size).unwrap_or(usize::MAX));
             let data = || file.section_data(&section).map(|(data, _)| data);
             if let Some(name) = name.strip_prefix(".text.") {
                 zebin.kernels.push(Kernel { name, code: data()? });
@@ -59,6 +68,7 @@ impl<'a> Zebin<'a> {
                 zebin.generation =
                     notes.filter_map(product_family).next().map(generation).transpose()?;
             }
+            room = room.checked_sub(taken).ok_or(ZebinError::Overlap)?;
         }
         if zebin.kernels.is_empty() || !described { Err(ZebinError::NoKernels) } else { Ok(zebin) }
     }

@@ -6,6 +6,16 @@ use super::{Instruction, Target};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Label(u32);
 
+impl Label {
+    pub(crate) fn from_index(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     pub instructions: Vec<Instruction>,
@@ -14,6 +24,10 @@ pub struct Program {
 }
 
 impl Program {
+    pub(crate) fn with_labels(instructions: Vec<Instruction>, labels: Vec<Option<u32>>) -> Self {
+        Self { instructions, labels }
+    }
+
     pub fn push(&mut self, instruction: Instruction) {
         self.instructions.push(instruction);
     }

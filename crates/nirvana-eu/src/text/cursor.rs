@@ -51,6 +51,40 @@ impl std::error::Error for SyntaxError {}
 /// Boxed, so that results stay small on the path without errors.
 pub type Parsed<T> = Result<T, Box<SyntaxError>>;
 
+impl From<Box<SyntaxError>> for SyntaxError {
+    fn from(error: Box<Self>) -> Self {
+        *error
+    }
+}
+
+const LETTER: u8 = 1;
+const DIGIT: u8 = 2;
+const UNDERSCORE: u8 = 4;
+const DOT: u8 = 8;
+/// What may start a space or a comment.
+const BLANK: u8 = 16;
+
+/// For each byte, which of those it is.
+static CLASSES: [u8; 256] = {
+    let (mut classes, mut byte) = ([0; 256], 0);
+    while byte < classes.len() {
+        classes[byte] = match byte as u8 {
+            b'a'..=b'z' | b'A'..=b'Z' => LETTER,
+            b'0'..=b'9' => DIGIT,
+            b'_' => UNDERSCORE,
+            b'.' => DOT,
+            b' ' | b'\t' | b'/' | 0xc2 => BLANK,
+            _ => 0,
+        };
+        byte += 1;
+    }
+    classes
+};
+
+fn is(byte: u8, classes: u8) -> bool {
+    CLASSES[usize::from(byte)] & classes != 0
+}
+
 pub struct Cursor<'a> {
     pub text: &'a str,
     pub position: usize,
@@ -67,15 +101,22 @@ impl<'a> Cursor<'a> {
         Box::new(SyntaxError::new(self.text, position, message))
     }
 
-    pub fn expected<T>(&self, what: &str) -> Parsed<T> {
-        Err(self.error_at(self.position, format!("expected {what}")))
+    #[cold]
+    fn lacks(&self, position: usize, what: fmt::Arguments) -> Box<SyntaxError> {
+        self.error_at(position, format!("expected {what}"))
     }
 
+    pub fn expected<T>(&self, what: &str) -> Parsed<T> {
+        Err(self.lacks(self.position, format_args!("{what}")))
+    }
+
+    #[inline]
     pub fn rest(&self) -> &'a [u8] {
-        &self.text.as_bytes()[self.position..]
+        self.text.as_bytes().get(self.position..).unwrap_or_default()
     }
 
     /// The next byte, or 0 at the end.
+    #[inline]
     pub fn peek(&self) -> u8 {
         self.text.as_bytes().get(self.position).copied().unwrap_or(0)
     }
@@ -84,16 +125,23 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub fn skip_blanks(&mut self) {
         // Most calls find nothing to skip, and listings are a third spaces.
-        if matches!(self.peek(), b' ' | b'\t' | b'/' | 0xc2) {
+        if is(self.peek(), BLANK) {
             self.skip_some_blanks();
         }
     }
 
+    #[inline(never)]
     fn skip_some_blanks(&mut self) {
         loop {
-            self.position += self.rest().iter().take_while(|&&byte| byte == b' ').count();
+            if let Some(&bytes) = self.rest().first_chunk() {
+                let others = u128::from_le_bytes(bytes) ^ u128::from_le_bytes([b' '; 16]);
+                self.position += others.trailing_zeros() as usize / 8;
+                if !is(self.peek(), BLANK) {
+                    return;
+                }
+            }
             match self.rest() {
-                [b'\t', ..] => self.position += 1,
+                [b' ' | b'\t', ..] => self.position += 1,
                 // A no-break space, as left by copying from a document.
                 [0xc2, 0xa0, ..] => self.position += 2,
                 [b'/', b'*', ..] => match self.text[self.position + 2..].find("*/") {
@@ -106,21 +154,27 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn skip_to_end_of_line(&mut self) {
-        self.take_while(|byte| !matches!(byte, b'\n' | b'\r'));
+        let rest = self.rest();
+        self.position += memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
     }
 
     /// Takes this byte if it comes next, with nothing before it.
+    #[inline]
     pub fn eat_adjacent(&mut self, byte: u8) -> bool {
         let found = self.peek() == byte;
         self.position += usize::from(found);
         found
     }
 
+    #[inline(always)]
     pub fn eat(&mut self, byte: u8) -> bool {
-        self.skip_blanks();
-        self.eat_adjacent(byte)
+        self.eat_adjacent(byte) || {
+            self.skip_blanks();
+            self.eat_adjacent(byte)
+        }
     }
 
+    #[inline(always)]
     pub fn eat_text(&mut self, text: &str) -> bool {
         self.skip_blanks();
         let found = self.rest().starts_with(text.as_bytes());
@@ -128,34 +182,63 @@ impl<'a> Cursor<'a> {
         found
     }
 
+    #[inline(always)]
     pub fn expect(&mut self, byte: u8) -> Parsed<()> {
-        if self.eat(byte) { Ok(()) } else { self.expected(&format!("`{}`", char::from(byte))) }
+        if self.eat(byte) {
+            return Ok(());
+        }
+        Err(self.lacks(self.position, format_args!("`{}`", char::from(byte))))
     }
 
     /// `accept` must treat all bytes beyond ASCII alike.
+    #[inline]
     pub fn take_while(&mut self, accept: impl Fn(u8) -> bool) -> &'a str {
         let start = self.position;
         self.position += self.rest().iter().take_while(|&&byte| accept(byte)).count();
         &self.text[start..self.position]
     }
 
+    #[inline]
     pub fn letters(&mut self) -> &'a str {
-        self.take_while(|byte| byte.is_ascii_alphabetic())
+        self.take_while(|byte| is(byte, LETTER))
     }
 
+    #[inline]
     pub fn word(&mut self) -> &'a str {
-        self.take_while(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        self.take_while(|byte| is(byte, LETTER | DIGIT | UNDERSCORE))
+    }
+
+    pub fn dotted_word(&mut self) -> &'a str {
+        self.take_while(|byte| is(byte, LETTER | DIGIT | DOT))
     }
 
     /// A word that `lookup` knows.
+    #[inline(always)]
     pub fn name<T>(&mut self, what: &str, lookup: impl FnOnce(&str) -> Option<T>) -> Parsed<T> {
         self.skip_blanks();
         let start = self.position;
-        lookup(self.word()).ok_or_else(|| self.error_at(start, format!("expected {what}")))
+        lookup(self.word()).ok_or_else(|| self.lacks(start, format_args!("{what}")))
     }
 
     /// A decimal number of at most `limit`.
+    #[inline(always)]
     pub fn small(&mut self, what: &str, limit: u8) -> Parsed<u8> {
+        let (number, length) = match *self.rest() {
+            [ones @ b'0'..=b'9', next, ..] if !next.is_ascii_digit() => (ones - b'0', 1),
+            [tens @ b'0'..=b'9', ones @ b'0'..=b'9', next, ..] if !next.is_ascii_digit() => {
+                (10 * (tens - b'0') + (ones - b'0'), 2)
+            }
+            _ => return self.any_small(what, limit),
+        };
+        if number > limit {
+            return self.any_small(what, limit);
+        }
+        self.position += length;
+        Ok(number)
+    }
+
+    #[inline(never)]
+    fn any_small(&mut self, what: &str, limit: u8) -> Parsed<u8> {
         self.skip_blanks();
         let start = self.position;
         let mut number = 0u32;

@@ -88,6 +88,7 @@ pub fn starts_special_float(cursor: &Cursor) -> bool {
     ["inf", "qnan", "snan", "nan"].iter().any(|name| cursor.rest().starts_with(name.as_bytes()))
 }
 
+#[inline]
 pub fn parse_type(cursor: &mut Cursor) -> Parsed<Type> {
     if !cursor.eat(b':') {
         return cursor.expected("a type, such as `:f`");

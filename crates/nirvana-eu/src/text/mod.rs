@@ -1,5 +1,6 @@
 //! Assembly text, in the syntax of Intel's `iga64`.
 
+mod assemble;
 mod cursor;
 pub mod hex;
 mod immediate;
@@ -8,9 +9,9 @@ mod parse;
 mod parse_operand;
 mod print;
 
+pub use assemble::{Assembly, assemble, parse};
 pub use cursor::SyntaxError;
 pub use listing::{Listing, disassemble, print};
-pub use parse::{Assembly, parse};
 pub use print::print_instruction;
 
 use crate::isa::{Generation, Options};
@@ -40,9 +41,4 @@ const END_OF_THREAD_BIT: u32 = 0x20;
 /// The accumulator that is called `mme0`.
 fn first_macro_accumulator(generation: Generation) -> u8 {
     if generation == Generation::Gen12 { 8 } else { 2 }
-}
-
-/// Assembles a program, compacting what is marked `{Compacted}`.
-pub fn assemble(generation: Generation, text: &str) -> Result<Vec<u8>, SyntaxError> {
-    parse(generation, text)?.encode()
 }

@@ -1,149 +1,117 @@
 //! From text to instructions: statements, labels and everything around the operands.
 
-use super::cursor::{Cursor, Parsed, line_breaks};
+use super::cursor::{Cursor, Parsed};
 use super::parse_operand::Operands;
 use super::{OPTION_NAMES, SyntaxError};
 use crate::isa::{Condition, Flag, Generation, Instruction, Label, Opcode, Options, Predicate};
-use crate::isa::{PredicateMode, Program, Target, Token, TokenUse};
+use crate::isa::{PredicateMode, Token, TokenUse};
 use crate::send::SharedFunction;
 use rustc_hash::FxHashMap;
 
-/// A parsed program, which remembers where its parts were written.
-pub struct Assembly<'a> {
-    pub program: Program,
-    generation: Generation,
-    text: &'a str,
-    /// One for each instruction.
-    origins: Vec<Origin>,
-}
-
-#[derive(Clone, Copy)]
-struct Origin {
+/// Where an instruction was written, and what its text says beyond it.
+#[derive(Clone, Copy, Default)]
+pub struct Origin {
     /// Of each [`Slot`](crate::Slot).
-    positions: [u32; 5],
-    no_compact: bool,
+    pub positions: [u32; 5],
+    pub no_compact: bool,
 }
 
-impl Assembly<'_> {
-    /// Compacts all that can be, unless marked `{NoCompact}`.
-    pub fn compact(&mut self) {
-        self.program.compact(self.generation);
-        for (instruction, origin) in self.program.instructions.iter_mut().zip(&self.origins) {
-            if origin.no_compact {
-                instruction.options.remove(Options::COMPACTED);
-            }
-        }
-    }
-
-    /// Sets the dependency annotations of a Gen12 program.
-    pub fn annotate(&mut self) {
-        let sources = crate::swsb::annotate(&mut self.program);
-        self.origins = sources.iter().map(|&index| self.origins[index]).collect();
-    }
-
-    pub fn encode(&self) -> Result<Vec<u8>, SyntaxError> {
-        self.program.encode(self.generation).map_err(|error| {
-            let position =
-                self.origins.get(error.index).map_or(0, |o| o.positions[error.cause.slot as usize]);
-            let message =
-                format!("Gen{} has no encoding for {}", self.generation, error.cause.what);
-            SyntaxError::new(self.text, position as usize, message)
-        })
-    }
-
-    /// The line of each instruction, counted from 1.
-    pub fn lines(&self) -> Vec<usize> {
-        let (mut line, mut counted) = (1, 0);
-        let mut advance = |position: usize| {
-            line += line_breaks(&self.text[std::mem::replace(&mut counted, position)..position]);
-            line
-        };
-        self.origins.iter().map(|origin| advance(origin.positions[0] as usize)).collect()
-    }
-}
-
-pub fn parse(generation: Generation, text: &str) -> Result<Assembly<'_>, SyntaxError> {
-    let cursor = Cursor::new(text);
-    if u32::try_from(text.len()).is_err() {
-        return Err(*cursor.error_at(0, "the text is longer than 4 GiB"));
-    }
-    let (program, origins) = Default::default();
-    let assembly = Assembly { program, generation, text: cursor.text, origins };
-    let mut parser = Parser { cursor, assembly, labels: FxHashMap::default() };
-    parser.statements().map_err(|error| *error)?;
-    Ok(parser.assembly)
-}
-
-struct Parser<'a> {
+pub struct Parser<'a> {
     cursor: Cursor<'a>,
-    assembly: Assembly<'a>,
+    generation: Generation,
+    labels: Labels<'a>,
+    /// Of the instruction that was read last.
+    pub origin: Origin,
+}
+
+#[derive(Default)]
+pub struct Labels<'a> {
     /// Each label, with the position where it was first named.
-    labels: FxHashMap<&'a str, (Label, usize)>,
+    by_name: FxHashMap<&'a str, (Label, u32)>,
+    places: Vec<Option<u32>>,
+}
+
+impl<'a> Labels<'a> {
+    pub fn named(&mut self, name: &'a str, position: usize) -> Label {
+        let new = || {
+            self.places.push(None);
+            (Label::from_index(self.places.len() - 1), position as u32)
+        };
+        self.by_name.entry(name).or_insert_with(new).0
+    }
 }
 
 impl<'a> Parser<'a> {
-    fn statements(&mut self) -> Parsed<()> {
+    pub fn new(generation: Generation, text: &'a str) -> Result<Self, SyntaxError> {
+        let cursor = Cursor::new(text);
+        if u32::try_from(text.len()).is_err() {
+            return Err(*cursor.error_at(0, "the text is longer than 4 GiB"));
+        }
+        Ok(Self { cursor, generation, labels: Labels::default(), origin: Origin::default() })
+    }
+
+    /// The text that positions count in.
+    pub fn text(&self) -> &'a str {
+        self.cursor.text
+    }
+
+    /// Reads the next instruction, if there is one. The labels before it are placed `here`.
+    pub fn next(&mut self, here: u32, instruction: &mut Instruction) -> Parsed<bool> {
         loop {
             self.cursor.skip_blanks();
             match self.cursor.rest() {
-                [] => break,
+                [] => return Ok(false),
                 [b'\n' | b'\r' | b';', ..] => self.cursor.position += 1,
                 [b'/', b'/', ..] => self.cursor.skip_to_end_of_line(),
                 [b'/', b'*', ..] => {
                     return self.cursor.expected("this comment to be closed by `*/`");
                 }
-                _ => self.statement()?,
+                _ if self.label(here)? => {}
+                _ => return self.instruction(instruction).map(|()| true),
             }
-        }
-        let program = &self.assembly.program;
-        let missing =
-            self.labels.iter().filter(|(_, (l, _))| program.index_of(Target::Label(*l)).is_none());
-        match missing.min_by_key(|(_, (_, position))| position) {
-            Some((name, &(_, at))) => {
-                Err(self.cursor.error_at(at, format!("label `{name}` is not defined")))
-            }
-            None => Ok(()),
         }
     }
 
-    fn statement(&mut self) -> Parsed<()> {
-        let start = self.cursor.position;
-        let name = self.cursor.word();
-        if name.starts_with(|c: char| !c.is_ascii_digit()) && self.cursor.eat(b':') {
-            let program = &mut self.assembly.program;
-            let label = label(&mut self.labels, program, name, start);
-            if program
-                .index_of(Target::Label(label))
-                .is_some_and(|at| at != program.instructions.len())
-            {
-                return Err(self
-                    .cursor
-                    .error_at(start, format!("label `{name}` is defined twice")));
+    /// The place of each label, which all must have.
+    pub fn finish(self) -> Parsed<Vec<Option<u32>>> {
+        let Labels { by_name, places } = self.labels;
+        let missing = by_name.iter().filter(|(_, (label, _))| places[label.index()].is_none());
+        match missing.min_by_key(|(_, (_, position))| position) {
+            Some((name, &(_, at))) => {
+                Err(self.cursor.error_at(at as usize, format!("label `{name}` is not defined")))
             }
-            program.place(label);
-            return Ok(());
+            None => Ok(places),
         }
-        self.cursor.position = start;
-        let mut instruction = self.head()?;
-        let Self { cursor, assembly: Assembly { program, generation, .. }, labels } = self;
-        let mut operands = Operands {
-            cursor,
-            generation: *generation,
-            instruction: &mut instruction,
-            positions: [start as u32; 5],
-        };
-        operands.parse(&mut |name, position| label(labels, program, name, position))?;
-        let positions = operands.positions;
-        self.assembly.origins.push(Origin { positions, no_compact: false });
-        self.tail(&mut instruction)?;
-        self.assembly.program.push(instruction);
-        Ok(())
+    }
+
+    /// Defines a label, if one comes next.
+    fn label(&mut self, here: u32) -> Parsed<bool> {
+        let (start, is_number) = (self.cursor.position, self.cursor.peek().is_ascii_digit());
+        let name = self.cursor.word();
+        if name.is_empty() || is_number || !self.cursor.eat(b':') {
+            self.cursor.position = start;
+            return Ok(false);
+        }
+        let label = self.labels.named(name, start);
+        if self.labels.places[label.index()].replace(here).is_some_and(|other| other != here) {
+            return Err(self.cursor.error_at(start, format!("label `{name}` is defined twice")));
+        }
+        Ok(true)
+    }
+
+    fn instruction(&mut self, instruction: &mut Instruction) -> Parsed<()> {
+        self.origin = Origin { positions: [self.cursor.position as u32; 5], no_compact: false };
+        self.head(instruction)?;
+        let Self { cursor, generation, labels, origin: Origin { positions, .. } } = self;
+        Operands { cursor, generation: *generation, instruction, positions }.parse(labels)?;
+        self.tail(instruction)
     }
 
     /// Everything before the operands.
-    fn head(&mut self) -> Parsed<Instruction> {
+    fn head(&mut self, instruction: &mut Instruction) -> Parsed<()> {
         let (options, predicate) = self.predicate()?;
-        let mut instruction = self.mnemonic()?.with(options);
+        self.mnemonic(instruction)?;
+        instruction.options |= options;
         if let Some((predicate, flag)) = predicate {
             (instruction.predicate, instruction.flag) = (Some(predicate), flag);
         }
@@ -158,8 +126,7 @@ impl<'a> Parser<'a> {
         } else if sized {
             self.exec_size()?;
         }
-        self.condition(&mut instruction)?;
-        Ok(instruction)
+        self.condition(instruction)
     }
 
     fn predicate(&mut self) -> Parsed<(Options, Option<(Predicate, Flag)>)> {
@@ -193,33 +160,36 @@ impl<'a> Parser<'a> {
         ))
     }
 
-    fn mnemonic(&mut self) -> Parsed<Instruction> {
-        let (cursor, generation) = (&mut self.cursor, self.assembly.generation);
+    /// Starts the instruction afresh.
+    fn mnemonic(&mut self, instruction: &mut Instruction) -> Parsed<()> {
+        let (cursor, generation) = (&mut self.cursor, self.generation);
         cursor.skip_blanks();
         let start = cursor.position;
-        let name = cursor.take_while(|byte| byte.is_ascii_alphanumeric() || byte == b'.');
-        let known = match name.split_once('.') {
-            Some((base @ ("send" | "sendc"), function)) if generation == Generation::Gen12 => {
-                Opcode::from_name(base).zip(SharedFunction::from_name(function)).map(
-                    |(opcode, function)| {
-                        let mut send = Instruction::bare(opcode);
-                        send.message.function = function;
-                        send
-                    },
-                )
+        let name = cursor.dotted_word();
+        let (mut function, mut options) = (SharedFunction::Null, Options::empty());
+        let known = Opcode::from_name(name).or_else(|| match name.split_once('.')? {
+            (base @ ("send" | "sendc"), unit) if generation == Generation::Gen12 => {
+                function = SharedFunction::from_name(unit)?;
+                Opcode::from_name(base)
             }
-            Some((base, "b")) => Opcode::from_name(base)
-                .filter(|opcode| opcode.has_branch_control())
-                .map(|opcode| Instruction::bare(opcode).with(Options::BRANCH_CONTROL)),
-            _ => Opcode::from_name(name).map(Instruction::bare),
-        };
-        let message = match known.filter(|known| known.opcode.exists_on(generation)) {
+            (base, "b") => {
+                options = Options::BRANCH_CONTROL;
+                Opcode::from_name(base).filter(|opcode| opcode.has_branch_control())
+            }
+            _ => None,
+        });
+        let message = match known.filter(|opcode| opcode.exists_on(generation)) {
             None if name.is_empty() => "expected an instruction or a label".to_owned(),
             None => format!("Gen{generation} has no operation `{name}`"),
             Some(_) if generation == Generation::Gen12 && matches!(name, "send" | "sendc") => {
                 format!("on Gen12 a send names its shared function, as in `{name}.dc1`")
             }
-            Some(instruction) => return Ok(instruction),
+            Some(opcode) => {
+                *instruction = Instruction::bare(opcode);
+                instruction.options |= options;
+                instruction.message.function = function;
+                return Ok(());
+            }
         };
         Err(cursor.error_at(start, message))
     }
@@ -227,6 +197,18 @@ impl<'a> Parser<'a> {
     fn exec_size(&mut self) -> Parsed<(u8, u8)> {
         let cursor = &mut self.cursor;
         cursor.expect(b'(')?;
+        let (size, length) = match cursor.rest() {
+            [b'1', b'|', b'M', b'0', b')', ..] => (1, 5),
+            [b'8', b'|', b'M', b'0', b')', ..] => (8, 5),
+            [b'1', b'6', b'|', b'M', b'0', b')', ..] => (16, 6),
+            _ => return self.any_exec_size(),
+        };
+        cursor.position += length;
+        Ok((size, 0))
+    }
+
+    fn any_exec_size(&mut self) -> Parsed<(u8, u8)> {
+        let cursor = &mut self.cursor;
         let is_size = |size: &u8| size.is_power_of_two() && *size <= 32;
         let size = cursor.name("1, 2, 4, 8, 16 or 32", |word| word.parse().ok().filter(is_size))?;
         let channel = |word: &str| {
@@ -312,7 +294,7 @@ impl<'a> Parser<'a> {
                     cursor.name("an option, such as `Compacted`", |name| match name {
                         "NoMask" => Some(Options::NO_MASK),
                         "NoCompact" | "Uncompacted" => {
-                            self.assembly.origins.last_mut()?.no_compact = true;
+                            self.origin.no_compact = true;
                             Some(Options::empty())
                         }
                         _ => OPTION_NAMES
@@ -342,13 +324,4 @@ impl<'a> Parser<'a> {
         }
         Ok(())
     }
-}
-
-fn label<'a>(
-    labels: &mut FxHashMap<&'a str, (Label, usize)>,
-    program: &mut Program,
-    name: &'a str,
-    position: usize,
-) -> Label {
-    labels.entry(name).or_insert_with(|| (program.new_label(), position)).0
 }

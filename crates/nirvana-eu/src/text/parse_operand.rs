@@ -1,9 +1,10 @@
 //! From text to operands.
 
 use super::cursor::{Cursor, Parsed};
+use super::parse::Labels;
 use super::{CHANNEL_NAMES, END_OF_THREAD_BIT, first_macro_accumulator, immediate};
 use crate::isa::Generation::{self, Gen11, Gen12};
-use crate::isa::{Destination, File, Format, Instruction, Label, Opcode, Options, Place, Region};
+use crate::isa::{Destination, File, Format, Instruction, Opcode, Options, Place, Region};
 use crate::isa::{REGISTER_BYTES, Slot, Source, Swizzle, Target, Type};
 use crate::send::{Descriptor, SharedFunction};
 
@@ -11,7 +12,21 @@ pub struct Operands<'p, 'a> {
     pub cursor: &'p mut Cursor<'a>,
     pub generation: Generation,
     pub instruction: &'p mut Instruction,
-    pub positions: [u32; 5],
+    pub positions: &'p mut [u32; 5],
+}
+
+/// Which numbers a region is written with.
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Absent,
+    /// `<1>`
+    Stride,
+    /// `<8;1>`
+    TwoStrides,
+    /// `<1,0>`
+    Rows,
+    /// `<8;8,1>`
+    Whole,
 }
 
 /// A register as written, before its type says how large a subregister is.
@@ -23,11 +38,11 @@ struct Named {
 }
 
 impl<'a> Operands<'_, 'a> {
-    pub fn parse(&mut self, label: &mut dyn FnMut(&'a str, usize) -> Label) -> Parsed<()> {
+    pub fn parse(&mut self, labels: &mut Labels<'a>) -> Parsed<()> {
         match self.instruction.opcode.format() {
             Format::Bare => Ok(()),
             Format::Send => self.send(),
-            Format::Branch => self.branch(label),
+            Format::Branch => self.branch(labels),
             Format::Sync => self.sync(),
             Format::Wait => {
                 self.begin(Slot::Source0);
@@ -49,6 +64,7 @@ impl<'a> Operands<'_, 'a> {
         self.positions[slot as usize] = self.cursor.position as u32;
     }
 
+    #[inline(always)]
     fn register(&mut self) -> Parsed<Named> {
         let cursor = &mut *self.cursor;
         cursor.skip_blanks();
@@ -96,6 +112,7 @@ impl<'a> Operands<'_, 'a> {
         cursor.expect(b']').map(|()| Place::Indirect { address, offset })
     }
 
+    #[inline]
     fn place(&self, named: &Named, size: u32) -> Parsed<Place> {
         let offset = u32::from(named.subregister.unwrap_or(0)) * size;
         if offset >= REGISTER_BYTES {
@@ -112,17 +129,18 @@ impl<'a> Operands<'_, 'a> {
     }
 
     /// The numbers between `<` and `>`, and the separators between them.
-    fn strides(&mut self) -> Parsed<([u8; 3], &'static str)> {
-        let (mut numbers, mut form) = ([0; 3], "");
+    #[inline(always)]
+    fn strides(&mut self) -> Parsed<([u8; 3], Form)> {
+        let (mut numbers, mut form) = ([0; 3], Form::Absent);
         if self.cursor.eat(b'<') {
             numbers[0] = self.cursor.small("a stride", u8::MAX)?;
-            form = "v";
+            form = Form::Stride;
             if self.cursor.eat(b';') {
-                (numbers[1], form) = (self.cursor.small("a width", u8::MAX)?, "v;h");
+                (numbers[1], form) = (self.cursor.small("a width", u8::MAX)?, Form::TwoStrides);
             }
             if self.cursor.eat(b',') {
                 numbers[2] = self.cursor.small("a stride", u8::MAX)?;
-                form = if form == "v" { "w,h" } else { "v;w,h" };
+                form = if form == Form::Stride { Form::Rows } else { Form::Whole };
             }
             self.cursor.expect(b'>')?;
         }
@@ -130,17 +148,20 @@ impl<'a> Operands<'_, 'a> {
     }
 
     /// The channels named after a dot, which make the instruction Align16.
+    #[inline]
     fn channels(&mut self) -> Parsed<Option<Vec<u8>>> {
-        if !self.cursor.eat_adjacent(b'.') {
-            return Ok(None);
-        }
+        if self.cursor.eat_adjacent(b'.') { self.channel_names().map(Some) } else { Ok(None) }
+    }
+
+    #[cold]
+    fn channel_names(&mut self) -> Parsed<Vec<u8>> {
         self.instruction.options |= Options::ALIGN16;
         let channel =
             |letter| CHANNEL_NAMES.iter().position(|&name| name == letter).map(|at| at as u8);
         let channels = |word: &str| {
             word.bytes().map(channel).collect::<Option<_>>().filter(|_| word.len() <= 4)
         };
-        self.cursor.name("up to four of the channels x, y, z and w", channels).map(Some)
+        self.cursor.name("up to four of the channels x, y, z and w", channels)
     }
 
     fn destination(&mut self) -> Parsed<()> {
@@ -151,8 +172,8 @@ impl<'a> Operands<'_, 'a> {
         let named = self.register()?;
         let region_start = self.cursor.position;
         let stride = match self.strides()? {
-            (_, "") => 1,
-            ([stride, ..], "v") => stride,
+            (_, Form::Absent) => 1,
+            ([stride, ..], Form::Stride) => stride,
             _ => {
                 return Err(self
                     .cursor
@@ -207,7 +228,7 @@ impl<'a> Operands<'_, 'a> {
         &self,
         index: usize,
         named: &Named,
-        ([first, second, third], form): ([u8; 3], &str),
+        ([first, second, third], form): ([u8; 3], Form),
         swizzled: bool,
         ty: Type,
     ) -> Result<Region, &'static str> {
@@ -215,20 +236,22 @@ impl<'a> Operands<'_, 'a> {
         let ternary = opcode.format() == Format::Ternary;
         Ok(match form {
             _ if opcode.is_macro() => Region::strided(1, ty, exec_size),
-            "" if swizzled => Region::new(4, 4, 1),
-            "v" if swizzled && ternary && first == 0 => Region::SCALAR,
-            "v" if swizzled => Region::new(first, 4, 1),
+            Form::Absent if swizzled => Region::new(4, 4, 1),
+            Form::Stride if swizzled && ternary && first == 0 => Region::SCALAR,
+            Form::Stride if swizzled => Region::new(first, 4, 1),
             _ if swizzled => {
                 return Err("only a vertical stride before a swizzle, such as `<4>.xyzw`");
             }
             // Without a region, naming a subregister means that one element.
-            "" if exec_size == 1 || named.subregister.is_some() => Region::SCALAR,
-            "" if ternary && index < 2 && self.generation < Gen12 => Region::ternary(2, 1),
-            "" => Region::new(1, 1, 0),
-            "v;w,h" => Region::new(first, second, third),
-            "w,h" if !ternary => Region::new(Region::ADDRESS_PER_ROW, first, third),
-            "v;h" if ternary && index < 2 => Region::ternary(first, second),
-            "v" if ternary && index == 2 => Region::new(first, 1, 0),
+            Form::Absent if exec_size == 1 || named.subregister.is_some() => Region::SCALAR,
+            Form::Absent if ternary && index < 2 && self.generation < Gen12 => {
+                Region::ternary(2, 1)
+            }
+            Form::Absent => Region::new(1, 1, 0),
+            Form::Whole => Region::new(first, second, third),
+            Form::Rows if !ternary => Region::new(Region::ADDRESS_PER_ROW, first, third),
+            Form::TwoStrides if ternary && index < 2 => Region::ternary(first, second),
+            Form::Stride if ternary && index == 2 => Region::new(first, 1, 0),
             _ if !ternary => return Err("a region such as `<8;8,1>`"),
             _ if index < 2 => return Err("a region such as `<8;1>`"),
             _ => return Err("a region such as `<1>`"),
@@ -281,7 +304,7 @@ impl<'a> Operands<'_, 'a> {
         self.cursor.ranged("the descriptor", Cursor::expression).map(Descriptor::Immediate)
     }
 
-    fn branch(&mut self, label: &mut dyn FnMut(&'a str, usize) -> Label) -> Parsed<()> {
+    fn branch(&mut self, labels: &mut Labels<'a>) -> Parsed<()> {
         let opcode = self.instruction.opcode;
         if opcode.has_destination() {
             self.begin(Slot::Destination);
@@ -298,7 +321,9 @@ impl<'a> Operands<'_, 'a> {
                 b'-' | b'0'..=b'9' => {
                     Target::Offset(self.cursor.ranged("the offset", Cursor::integer)?)
                 }
-                b'a'..=b'z' | b'A'..=b'Z' | b'_' => Target::Label(label(self.cursor.word(), start)),
+                b'a'..=b'z' | b'A'..=b'Z' | b'_' => {
+                    Target::Label(labels.named(self.cursor.word(), start))
+                }
                 _ => return self.cursor.expected(["a label", "a second label"][index]),
             };
         }

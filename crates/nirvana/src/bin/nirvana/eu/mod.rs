@@ -85,14 +85,20 @@ fn assemble(args: &Assemble) -> Result<()> {
 
     let input = Input::read(&args.input)?;
     let source = input.text()?;
-    let mut assembly = input.parse(args.generation, &source)?;
-    if args.swsb {
-        assembly.annotate();
-    }
-    if args.compact {
-        assembly.compact();
-    }
-    let code = input.locate(assembly.encode())?;
+    let code = if args.swsb || args.compact {
+        let mut assembly = input.parse(args.generation, &source)?;
+        if args.swsb {
+            assembly.annotate();
+        }
+        if args.compact {
+            assembly.compact();
+        }
+        assembly.encode()
+    } else {
+        text::assemble(args.generation, &source)
+    };
+    let code = input.locate(code)?;
+    ensure!(!code.is_empty(), "{} has no instructions", input.name);
     files::write(&args.output, &if args.hex { text::hex::print(&code).into_bytes() } else { code })
 }
 
