@@ -17,6 +17,7 @@ mod remove;
 mod scalars;
 
 pub use bit_size::widen;
+pub use emit::{Term, Terms, Walk};
 pub use encodable::for_spirv;
 pub use for_target::{for_target, for_target_and_tidy};
 pub use layout::{Offsets, Size, SizeOf, explicit_layout};
@@ -25,7 +26,6 @@ pub use preamble::{Preamble, PreambleSlot, preamble};
 
 use crate::Pass;
 use crate::target::{Features, Int64Classes, Target};
-use emit::Walk;
 use for_target::arithmetic;
 use nirvana_ir::Modes;
 use nirvana_ir::analysis::Keeps;

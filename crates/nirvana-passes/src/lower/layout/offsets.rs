@@ -20,6 +20,8 @@ pub struct Offsets {
     pub num_outputs: u32,
     /// Uniform blocks, push constants and constant data.
     pub num_uniforms: u32,
+    /// A kernel's own variables in global memory.
+    pub global_size: u32,
     offsets: Table<Value, Option<u32>>,
     per_vertex: Table<Value, bool>,
 }
@@ -41,6 +43,7 @@ impl Offsets {
                 layout.size(module, ty).map_err(|error| Error { value: variable, ..error })?;
             let total = match mode {
                 Modes::SHARED => &mut all.shared_size,
+                Modes::GLOBAL => &mut all.global_size,
                 Modes::INPUT => &mut all.num_inputs,
                 Modes::OUTPUT => &mut all.num_outputs,
                 _ if Modes::LOCAL.contains(mode) => &mut all.scratch_size,
@@ -99,8 +102,11 @@ fn is_decorated(module: &Module, variable: Value, kind: u32) -> bool {
 }
 
 fn has_offset(module: &Module, variable: Value, modes: Modes) -> bool {
-    let counted =
-        Modes::LOCAL | Modes::SHARED | Modes::OUTPUT | (Modes::CONSTANT - Modes::SHADER_RECORD);
+    let counted = Modes::LOCAL
+        | Modes::SHARED
+        | Modes::GLOBAL
+        | Modes::OUTPUT
+        | (Modes::CONSTANT - Modes::SHADER_RECORD);
     (modes & counted).contains(module.mode(variable)) && holds_data(module, variable)
 }
 
