@@ -22,8 +22,13 @@ pub struct Kernel {
     pub arguments: Vec<Argument>,
     /// The binding table.
     pub surfaces: Vec<Surface>,
-    /// The module's own variables in global or constant memory, as they start out.
+    /// The module's constants. Empty if this entry point reads none.
     pub constant_data: Vec<u8>,
+    /// The module's own variables in global memory, as they start out. One copy serves all its
+    /// entry points and dispatches. Empty if this entry point uses none.
+    pub global_data: Vec<u8>,
+    /// 8, or 4 for a kernel with 32-bit addresses, which count from the general state's base.
+    pub address_bytes: u32,
     pub stats: Stats,
 }
 
@@ -45,12 +50,14 @@ pub enum ArgumentKind {
     GroupCount,
     LocalSize,
     GlobalOffset,
+    /// One dword: how many axes the dispatch has.
+    Dimensions,
     /// The bytes of a kernel's parameter from this one on. A struct is passed by value.
     Value {
         index: u32,
         from: u32,
     },
-    /// The 64-bit address that a kernel's parameter points to.
+    /// The address that a kernel's parameter points to.
     GlobalPointer {
         index: u32,
     },
@@ -62,8 +69,10 @@ pub enum ArgumentKind {
     BufferSize {
         surface: u8,
     },
-    /// The 64-bit address of [`Kernel::constant_data`].
+    /// The address of [`Kernel::constant_data`].
     ConstantData,
+    /// The address of [`Kernel::global_data`].
+    GlobalData,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -75,6 +84,8 @@ pub enum Surface {
     },
     /// A copy of the push constants, for reads at computed offsets.
     PushConstants,
+    /// A shader's [`Kernel::constant_data`].
+    ConstantData,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -46,7 +46,7 @@ pub fn simulate(
         let bytes = buffer.bytes().to_vec();
         let allocation = match address(resources, binding) {
             Some(address) => bound.memory.allocate_at(address, bytes),
-            None => bound.memory.allocate(bytes),
+            None => allocate(&mut bound.memory, kernel, bytes),
         };
         bound.buffers.insert(binding, allocation);
     }
@@ -70,6 +70,10 @@ pub fn simulate(
     Ok(steps)
 }
 
+fn allocate(memory: &mut Memory, kernel: &Kernel, bytes: Vec<u8>) -> Allocation {
+    if kernel.address_bytes == 4 { memory.allocate_near(bytes) } else { memory.allocate(bytes) }
+}
+
 impl Bound<'_> {
     fn buffer(&self, binding: Binding) -> Result<Allocation, LaunchError> {
         let target = self.resources.aliases.get(&binding).unwrap_or(&binding);
@@ -83,6 +87,7 @@ impl Bound<'_> {
                 Surface::Binding { set, binding, element } => self
                     .buffer(Binding { set, binding, element })
                     .unwrap_or_else(|_| self.memory.allocate(Vec::new())),
+                Surface::ConstantData => self.memory.allocate(kernel.constant_data.clone()),
                 Surface::PushConstants => {
                     self.memory.allocate(self.resources.push_constants.bytes().to_vec())
                 }
@@ -98,7 +103,8 @@ impl Bound<'_> {
         kernel: &Kernel,
         dispatch: &mut Dispatch,
     ) -> Result<Vec<u8>, LaunchError> {
-        let constants = self.memory.allocate(kernel.constant_data.clone());
+        let [constants, globals] = [&kernel.constant_data, &kernel.global_data]
+            .map(|data| allocate(&mut self.memory, kernel, data.clone()));
         let (memory, mut block) = (&self.memory, Vec::new());
         let parameter = |index| self.buffer(Binding::new(0, index));
         let tail = |bytes: &[u8], from: u32, size| {
@@ -114,6 +120,13 @@ impl Bound<'_> {
                 ArgumentKind::GroupCount => dwords(&dispatch.groups),
                 ArgumentKind::LocalSize => dwords(&dispatch.workgroup_size),
                 ArgumentKind::GlobalOffset => Vec::new(),
+                ArgumentKind::Dimensions => {
+                    let is_long = |&axis: &usize| {
+                        dispatch.groups[axis] > 1 || dispatch.workgroup_size[axis] > 1
+                    };
+                    dwords(&[(1..3).rfind(is_long).unwrap_or(0) as u32 + 1])
+                }
+                ArgumentKind::GlobalData => memory.address(globals).to_le_bytes().into(),
                 ArgumentKind::Value { index, from } => {
                     tail(memory.bytes(parameter(index)?), from, size)
                 }

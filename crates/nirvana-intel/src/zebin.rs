@@ -12,6 +12,7 @@ const SYMBOL_TABLE: u32 = 2;
 const STRING_TABLE: u32 = 3;
 const NOTE: u32 = 7;
 const ZE_INFO: u32 = 0xff00_0011;
+const WRITABLE: u64 = 1;
 const ALLOCATED: u64 = 2;
 const EXECUTABLE: u64 = 4;
 const SYMBOL_BYTES: u64 = 24;
@@ -47,6 +48,9 @@ pub fn zebin(kernels: &[Kernel]) -> Vec<u8> {
     }
     if let Some(kernel) = kernels.iter().find(|kernel| !kernel.constant_data.is_empty()) {
         elf.section(".data.const", PROGRAM_BITS, ALLOCATED, &kernel.constant_data);
+    }
+    if let Some(kernel) = kernels.iter().find(|kernel| !kernel.global_data.is_empty()) {
+        elf.section(".data.global", PROGRAM_BITS, ALLOCATED | WRITABLE, &kernel.global_data);
     }
     let mut info = "---\nversion: '1.20'\nkernels:\n".to_owned();
     kernels.iter().for_each(|kernel| _ = describe(&mut info, kernel));
@@ -159,7 +163,7 @@ fn describe(out: &mut String, kernel: &Kernel) -> std::fmt::Result {
         writeln!(out, "    payload_arguments:")?;
     }
     for (index, surface) in kernel.surfaces.iter().enumerate() {
-        let space = if *surface == Surface::PushConstants { "constant" } else { "global" };
+        let space = if matches!(surface, Surface::Binding { .. }) { "global" } else { "constant" };
         let access = format!("addrmode: stateful, addrspace: {space}, access_type: readwrite");
         item(
             out,
@@ -186,6 +190,8 @@ fn describe(out: &mut String, kernel: &Kernel) -> std::fmt::Result {
             ArgumentKind::LocalSize => ("local_size", String::new()),
             ArgumentKind::GlobalOffset => ("global_id_offset", String::new()),
             ArgumentKind::ConstantData => ("const_base", String::new()),
+            ArgumentKind::GlobalData => ("global_base", String::new()),
+            ArgumentKind::Dimensions => ("work_dimensions", String::new()),
             ArgumentKind::Value { index, from } => by_value(index as usize, from),
             ArgumentKind::PushConstants { from } => by_value(kernel.surfaces.len(), from),
             ArgumentKind::BufferSize { surface } => by_value(
@@ -240,6 +246,8 @@ mod tests {
             }],
             surfaces: Vec::new(),
             constant_data: Vec::new(),
+            global_data: Vec::new(),
+            address_bytes: 8,
             stats: Default::default(),
         };
         let file = zebin(&[kernel("sum"), kernel("a:\n\"b")]);

@@ -18,9 +18,17 @@ impl Memory {
     /// Adds a buffer above all others. Its address needs more than 32 bits, and so does the step
     /// to its byte 256, so that code which drops a carry fails.
     pub fn allocate(&mut self, bytes: Vec<u8>) -> Allocation {
+        self.allocate_at((((self.end() >> 32) + 3) << 32) - 256, bytes)
+    }
+
+    /// Adds a buffer a little above all others, for code with 32-bit addresses.
+    pub fn allocate_near(&mut self, bytes: Vec<u8>) -> Allocation {
+        self.allocate_at((self.end() + 1).next_multiple_of(4096) + 4096, bytes)
+    }
+
+    fn end(&self) -> u64 {
         let last = self.by_address.last_key_value();
-        let end = last.map_or(0, |(address, &last)| address + self.bytes(last).len() as u64);
-        self.allocate_at((((end >> 32) + 3) << 32) - 256, bytes)
+        last.map_or(0, |(address, &last)| address + self.bytes(last).len() as u64)
     }
 
     /// Adds a buffer at an address of the caller's choice.

@@ -18,6 +18,8 @@ use std::fmt::Write;
 
 /// Threads' scratch spaces are this far apart, so that running off one does not land in another.
 const SCRATCH_STRIDE: u32 = 4 << 20;
+/// Above the buffers of code with 32-bit addresses.
+const FIRST_SCRATCH: u32 = 0xc000_0000;
 /// Not zero, so that a barrier message which loses it is seen.
 const BARRIER_ID: u32 = 5 << 24;
 
@@ -38,7 +40,7 @@ fn bytes(dwords: &[u32]) -> Vec<u8> {
 }
 
 fn scratch_base(thread: u32) -> u32 {
-    (thread + 1) * SCRATCH_STRIDE
+    FIRST_SCRATCH + thread * SCRATCH_STRIDE
 }
 
 impl Thread {

@@ -69,10 +69,6 @@ impl Cells {
         Self { bytes: vec![FILLER; size], undefined: vec![0xff; size] }
     }
 
-    pub fn zeroed(size: usize) -> Self {
-        Self { bytes: vec![0; size], undefined: vec![0; size] }
-    }
-
     pub fn get(&self, at: usize, size: usize) -> Option<Value> {
         let range = at..at.checked_add(size)?;
         Some(Value {

@@ -35,7 +35,7 @@ pub fn run(
     let start =
         |index| Thread::new(simulator.generation, dispatch, id, index, options.allow_unwritten);
     let mut threads: Vec<_> = (0..dispatch.threads()).map(start).collect();
-    let shared = Cells::zeroed(dispatch.shared_bytes.next_multiple_of(4) as usize);
+    let shared = Cells::undefined(dispatch.shared_bytes.next_multiple_of(4) as usize);
     let mut group = Workgroup {
         memory,
         shared,

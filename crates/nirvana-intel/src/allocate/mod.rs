@@ -21,7 +21,7 @@ pub struct Allocation {
 }
 
 /// Fills the function's program with physical instructions. `None` if that needs spills and may
-/// not have them, or more than spill messages can reach.
+/// not have them, or more than scratch can hold.
 pub fn allocate(function: &mut Function, may_spill: bool) -> Option<Allocation> {
     let (mut allocation, first_temporary) = (Allocation::default(), function.storage.len());
     loop {

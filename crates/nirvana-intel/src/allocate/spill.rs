@@ -3,9 +3,10 @@
 
 use super::{Allocation, Intervals, occupied_bytes};
 use crate::machine::{Function, Item, Op, Virtual};
-use nirvana_eu::send::{Lengths, Message, Operation};
+use nirvana_eu::send::{Addressing, Lengths, Message, Operation, Surface};
 use nirvana_eu::{
-    Footprint, Format, Instruction, Opcode, Options, Place, REGISTER_BYTES, Register,
+    Destination, Footprint, Format, Instruction, Opcode, Options, Place, REGISTER_BYTES, Register,
+    Source, Type,
 };
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
@@ -17,6 +18,7 @@ const REUSED_REGISTERS: usize = 2;
 const REUSE_DISTANCE: u32 = 6;
 /// What the offset of a scratch message can reach, in registers.
 const REACH: u32 = 1 << 12;
+const MAX_SCRATCH_BYTES: u32 = 2 << 20;
 
 #[derive(Clone, Copy)]
 struct Home {
@@ -42,7 +44,7 @@ struct Rewriter<'a> {
     counts: &'a mut Allocation,
 }
 
-/// `None` if the slots are out of a message's reach.
+/// `None` if the slots do not fit a thread's scratch space.
 pub fn rewrite(
     function: &mut Function,
     intervals: &Intervals,
@@ -50,7 +52,7 @@ pub fn rewrite(
     counts: &mut Allocation,
 ) -> Option<()> {
     let homes = homes(function, intervals, spilled);
-    if function.scratch_bytes > REACH * REGISTER_BYTES {
+    if function.scratch_bytes > MAX_SCRATCH_BYTES {
         return None;
     }
     let items = std::mem::take(&mut function.items);
@@ -187,18 +189,41 @@ impl Rewriter<'_> {
         Some(temporary)
     }
 
-    /// Moves all of a temporary, in every channel. r0 serves as the header.
+    /// The message that moves some registers, and its header unless r0 serves.
+    fn message(&mut self, write: bool, slot: u32, registers: u8) -> (Operation, Option<Virtual>) {
+        if slot + u32::from(registers) <= REACH {
+            let (offset, dword_channels, invalidate) = (slot as u16, false, false);
+            return (
+                Operation::Scratch { write, offset, registers, dword_channels, invalidate },
+                None,
+            );
+        }
+        // A block message has its offset in the header, in units of 16 bytes.
+        let (header, start) =
+            (self.function.add_virtual(REGISTER_BYTES, REGISTER_BYTES), Place::general(0));
+        let offset = Source::immediate(u64::from(2 * slot), Type::UD);
+        for (count, to, from) in
+            [(8, start, Source::packed(start, Type::UD, 8)), (1, start.advanced(8), offset)]
+        {
+            let inst =
+                Instruction::new(Opcode::Mov, count, Destination::new(to, Type::UD), &[from]);
+            let op = Op { inst: inst.with(Options::NO_MASK), dst: Some(header), src: [None; 3] };
+            self.function.items.push(Item::Op(op));
+        }
+        let (addressing, words) = (Addressing::Offset(Surface::STATELESS), 2 * registers);
+        let (high, unaligned, constant_cache) = (false, false, false);
+        (
+            Operation::Block { write, addressing, words, high, unaligned, constant_cache },
+            Some(header),
+        )
+    }
+
+    /// Moves all of a temporary, in every channel.
     fn transfer(&mut self, write: bool, temporary: Virtual, slot: u32) -> Option<()> {
         let (count, mut done) = (register_count(self.function, temporary), 0);
         while done < count {
-            let (registers, offset) = (1 << (count - done).ilog2().min(2), (slot + done) as u16);
-            let operation = Operation::Scratch {
-                write,
-                offset,
-                registers,
-                dword_channels: false,
-                invalidate: false,
-            };
+            let registers = 1 << (count - done).ilog2().min(2);
+            let (operation, header) = self.message(write, slot + done, registers);
             let [_, sent, reply] = operation.registers();
             let message =
                 Message::new(operation, Lengths { header: true, payloads: [1, sent], reply })?;
@@ -215,7 +240,7 @@ impl Rewriter<'_> {
             self.function.items.push(Item::Op(Op {
                 inst: inst.with(Options::NO_MASK),
                 dst: dst.1,
-                src: [None, src.1, None],
+                src: [header, src.1, None],
             }));
             *(if write { &mut self.counts.spills } else { &mut self.counts.fills }) += 1;
             done += u32::from(registers);

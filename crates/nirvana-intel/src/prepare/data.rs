@@ -1,12 +1,12 @@
-//! Data that a driver supplies: a module's constants, and structs passed by value.
+//! Data that a driver supplies: a module's constants and global variables, and structs passed by value.
 
 use crate::compile::refuse;
-use nirvana_ir::spv::storage_class;
-use nirvana_ir::{Modes, Module, Op, Type, Value};
+use nirvana_ir::spv::{decoration, linkage_type, storage_class};
+use nirvana_ir::{Modes, Module, Op, Value};
 use nirvana_passes::Error;
-use nirvana_passes::lower::Offsets;
+use nirvana_passes::lower::{Offsets, SizeOf};
 
-const MAX_CONSTANT_BYTES: u32 = 64 << 20;
+const MAX_SEGMENT_BYTES: u32 = 64 << 20;
 
 /// Gives each invocation its own copy of a struct passed by value, so that what is left of the
 /// parameter is only read, and at constant offsets.
@@ -31,55 +31,80 @@ pub fn copy_value_parameters(m: &mut Module) {
     m.resolve_aliases();
 }
 
-/// Stores each constant's initial value to it, for the layout to take apart. Returns the variables.
-pub fn store_initializers(m: &mut Module) -> Vec<Value> {
-    let is_data =
-        |m: &Module, value| m.op(value) == Op::Variable && m.mode(value) == Modes::UNIFORM_CONSTANT;
-    let mut variables = m.globals.clone();
-    variables.retain(|&variable| is_data(m, variable) && !m.args(variable).is_empty());
-    let start = m[m[m.entry_points[0].function].entry].first();
-    for &variable in &variables {
-        let initial = m.arg(variable, 0);
-        m.before(start).store(variable, initial);
-    }
-    variables
+/// The module's own variables of one mode, in one piece of memory.
+pub struct Segment {
+    mode: Modes,
+    offsets: Offsets,
+    /// As they start out.
+    pub bytes: Vec<u8>,
+    /// A mark after the stores that stand for those contents.
+    mark: Value,
 }
 
-/// Removes the pieces of those stores, and returns the bytes that they would have written.
-pub fn collect(m: &mut Module, offsets: &Offsets, variables: &[Value]) -> Result<Vec<u8>, Error> {
-    if variables.is_empty() {
-        return Ok(Vec::new());
-    } else if offsets.num_uniforms > MAX_CONSTANT_BYTES {
-        return refuse("there are more than 64 MiB of constant data");
-    }
-    let mut data = vec![0; (offsets.num_uniforms as usize).next_multiple_of(4)];
-    let entry = m[m.entry_points[0].function].entry;
-    let is_piece = |m: &Module, inst| {
-        m.op(inst) == Op::Store && m.modes_behind(m.arg(inst, 0)) == Modes::UNIFORM_CONSTANT
-    };
-    for store in m.insts(entry).filter(|&inst| is_piece(m, inst)).collect::<Vec<_>>() {
-        let [pointer, value] = m.first_args(store);
-        let (base, offset) = super::merge::base_and_offset(m, pointer);
-        let (Some(start), Some(offset)) = (offsets.of(base), m.as_const(offset)) else {
-            return Err(Error::at(store, "this constant has no fixed layout"));
-        };
-        let mut at = start as usize + offset as usize;
-        let ty: Type = m.ty(value);
-        if !ty.is_numeric() {
-            return Err(Error::at(store, "a pointer in constant data is not supported"));
+impl Segment {
+    /// Stores each initial value to its variable, for the layout to take apart.
+    pub fn begin(m: &mut Module, mode: Modes, size_of: SizeOf) -> Result<Self, Error> {
+        let mut variables = m.globals.clone();
+        variables.retain(|&variable| m.mode(variable) == mode);
+        let mut segment =
+            Self { mode, offsets: Offsets::default(), bytes: Vec::new(), mark: Value::NONE };
+        if variables.is_empty() {
+            return Ok(segment);
         }
-        for lane in 0..ty.lanes() {
-            let part = if ty.is_vector() {
-                m.args(value).get(lane as usize).copied()
-            } else {
-                Some(value)
+        segment.offsets = Offsets::assign(m, mode, size_of)?;
+        let size = segment.offsets.num_uniforms.max(segment.offsets.global_size);
+        if size > MAX_SEGMENT_BYTES {
+            return refuse("the module's own data takes more than 64 MiB");
+        }
+        segment.bytes = vec![0; (size as usize).next_multiple_of(4)];
+        let start = m[m[m.entry_points[0].function].entry].first();
+        let scope = m.const_u32(0);
+        segment.mark =
+            m.before(start).emit(Op::MemoryBarrier, nirvana_ir::Type::VOID, &[scope, scope], 0);
+        for variable in variables {
+            let initial = m.args(variable).first().copied();
+            if let Some(initial) = initial.filter(|&it| !matches!(m.op(it), Op::Null | Op::Undef)) {
+                m.before(segment.mark).store(variable, initial);
+            }
+        }
+        Ok(segment)
+    }
+
+    /// Removes the pieces of those stores, and notes the bytes that they would have written.
+    pub fn collect(&mut self, m: &mut Module, size_of: SizeOf) -> Result<(), Error> {
+        let Some(mark) = self.mark.some() else { return Ok(()) };
+        let before = m.insts(m[mark].block()).take_while(|&inst| inst != mark);
+        for store in before.filter(|&inst| m.op(inst) == Op::Store).collect::<Vec<_>>() {
+            let [pointer, value] = m.first_args(store);
+            let (base, offset) = super::merge::base_and_offset(m, pointer);
+            if m.mode(base) != self.mode {
+                continue;
+            }
+            let (Some(start), Some(offset)) = (self.offsets.of(base), m.as_const(offset)) else {
+                return Err(Error::at(store, "this constant has no fixed layout"));
             };
-            let bits = part.and_then(|part| m.as_const(part)).unwrap_or(0);
-            let size = ty.bits().div_ceil(8) as usize;
-            data[at..at + size].copy_from_slice(&bits.to_le_bytes()[..size]);
-            at += size;
+            let ty = m.ty(value);
+            if !ty.is_numeric() && m.op(value) != Op::Null {
+                return Err(Error::at(store, "a pointer in an initial value is not supported"));
+            }
+            for lane in (0..ty.lanes()).filter(|_| ty.is_numeric()) {
+                let part =
+                    if ty.is_vector() { m.args(value).get(lane as usize) } else { Some(&value) };
+                let bits = part.and_then(|&part| m.as_const(part)).unwrap_or(0);
+                let size = size_of(ty.lane()).size as usize;
+                let at = start as usize + offset as usize + lane as usize * size;
+                self.bytes[at..at + size].copy_from_slice(&bits.to_le_bytes()[..size]);
+            }
+            m.remove(store);
         }
-        m.remove(store);
+        m.remove(mark);
+        Ok(())
     }
-    Ok(data)
+
+    /// Where a variable lies in it. Handles, and variables of other modules, do not.
+    pub fn offset(&self, m: &Module, variable: Value) -> Option<u32> {
+        let linkage = m.decoration(m.notes_of(variable), decoration::LinkageAttributes);
+        let is_imported = linkage.and_then(<[u32]>::last) == Some(&linkage_type::Import);
+        self.offsets.of(variable).filter(|_| !is_imported)
+    }
 }

@@ -1,27 +1,31 @@
 //! From any valid module to scalar IR with explicit addresses, in the operations that the EU has.
 
-mod addresses;
+pub mod addresses;
+mod carried;
 mod data;
+mod doubles;
+pub mod frames;
 pub mod loops;
-mod merge;
+pub mod merge;
+mod tables;
 
 use crate::compile::{Options, refuse};
 use nirvana_eu::Generation;
-use nirvana_ir::spv::{addressing_model, built_in, decoration, execution_mode};
-use nirvana_ir::{Func, Handle, Modes, Module, Op, Value};
+use nirvana_ir::spv::{built_in, decoration, execution_mode};
+use nirvana_ir::{Block, Func, Handle, Modes, Module, Op, Value};
 use nirvana_passes::analysis::{Divergence, Scope};
-use nirvana_passes::lower::{self, Offsets, Size};
+use nirvana_passes::lower::{self, Size};
 use nirvana_passes::target::Int64Classes;
 use nirvana_passes::{Context, Error, Output, Pass, Target, edit, opt, optimize};
 
 pub struct Prepared {
     pub module: Module,
-    pub offsets: Offsets,
     pub divergence: Divergence,
-    pub constant_data: Vec<u8>,
-    /// For each entry point.
+    pub constants: data::Segment,
+    pub globals: data::Segment,
+    /// For each entry point, like the next.
+    pub frames: Vec<frames::Frame>,
     pub workgroup_sizes: Vec<Option<[u32; 3]>>,
-
     /// For each value, how many operands it is.
     pub uses: Vec<u32>,
 }
@@ -50,9 +54,6 @@ fn target(generation: Generation) -> Result<Target, Error> {
 
 pub fn prepare(mut module: Module, options: &Options) -> Result<Prepared, Error> {
     let m = &mut module;
-    if m.header.addressing == addressing_model::Physical32 {
-        return refuse("kernels with 32-bit addresses are not supported");
-    }
     let (target, exact_float) = (target(options.generation)?, options.exact_float);
     let cx = &mut Context::new(nirvana_passes::Options {
         output: Output::Ir,
@@ -71,23 +72,32 @@ pub fn prepare(mut module: Module, options: &Options) -> Result<Prepared, Error>
         m.entry_points.iter().map(|entry| workgroup_size(m, entry.function)).collect();
     let size_of = if m.header.is_kernel() { Size::opencl } else { Size::natural };
     data::copy_value_parameters(m);
+    carried::expand(m);
     allow_inlining(m);
     optimize(m, cx)?;
 
-    let initialized = data::store_initializers(m);
+    tables::share(m);
+    addresses::expand_differences(m);
+    let mut constants = data::Segment::begin(m, Modes::UNIFORM_CONSTANT, &size_of)?;
+    let mut globals = data::Segment::begin(m, Modes::GLOBAL, &size_of)?;
     let modes = Modes::all() - Modes::INPUT - Modes::OUTPUT - Modes::IMAGE - Modes::OTHER;
     let offsets = lower::explicit_layout(m, modes, &size_of)?;
-    let constant_data = data::collect(m, &offsets, &initialized)?;
+    constants.collect(m, &size_of)?;
+    globals.collect(m, &size_of)?;
     tidy(m, cx)?;
     merge::merge_accesses(m);
     addresses::to_integers(m);
     lower::for_target(m, cx)?;
+    if options.generation == Generation::Gen9 && doubles::expand(m) {
+        lower::for_target(m, cx)?;
+    }
     cx.run(&opt::INLINE, m)?;
     tidy(m, cx)?;
 
     loops::unify_latches(m);
     let (divergence, uses) = (Divergence::new(m, Scope::Subgroup), count_uses(m));
-    Ok(Prepared { module, offsets, divergence, constant_data, workgroup_sizes, uses })
+    let frames = frames::frames(m, &offsets);
+    Ok(Prepared { module, divergence, constants, globals, frames, workgroup_sizes, uses })
 }
 
 /// There are no calls in the machine code, and nothing links with it afterwards.
@@ -104,14 +114,16 @@ fn tidy(m: &mut Module, cx: &mut Context) -> Result<(), Error> {
     [opt::SIMPLIFY, opt::DEAD_CODE].iter().try_for_each(|pass| cx.run(pass, m).map(drop))
 }
 
+/// Those of a block's instructions and of its edges.
+fn operands(m: &Module, block: Block) -> impl Iterator<Item = Value> {
+    let passed = m.edges(block).iter().flat_map(|edge| &m[edge.args]);
+    m.insts(block).flat_map(|inst| m.args(inst)).chain(passed).copied()
+}
+
 fn count_uses(m: &Module) -> Vec<u32> {
     let mut uses = vec![0; m.value_bound()];
     for &block in m.cfg().blocks() {
-        let passed = m.edges(block).iter().flat_map(|edge| &m[edge.args]);
-        m.insts(block)
-            .flat_map(|inst| m.args(inst))
-            .chain(passed)
-            .for_each(|value| uses[value.index()] += 1);
+        operands(m, block).for_each(|value| uses[value.index()] += 1);
     }
     uses
 }

@@ -39,7 +39,7 @@ impl Selector<'_> {
         }
     }
 
-    fn built_in_lane(&mut self, at: Value, which: u32, axis: u32) -> Selected<Operand> {
+    pub(super) fn built_in_lane(&mut self, at: Value, which: u32, axis: u32) -> Selected<Operand> {
         let (size, simd) = (self.kernel.workgroup_size, self.simd());
         let triple = |this: &mut Self, kind| {
             Ok(this.argument(at, kind, 12)?.advanced(4 * axis.min(2) as i32))
@@ -51,7 +51,8 @@ impl Selector<'_> {
             built_in::GlobalOffset if self.m.header.is_kernel() => {
                 triple(self, ArgumentKind::GlobalOffset)?
             }
-            built_in::GlobalOffset => Operand::dword(0),
+            built_in::GlobalOffset | built_in::DeviceIndex => Operand::dword(0),
+            built_in::WorkDim => self.argument(at, ArgumentKind::Dimensions, 4)?,
             built_in::WorkgroupSize | built_in::EnqueuedWorkgroupSize => match size {
                 Some(size) => Operand::dword(size[axis.min(2) as usize]),
                 // No workgroup has more than a word can count, and a word multiplies quicker.

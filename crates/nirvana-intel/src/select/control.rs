@@ -1,17 +1,15 @@
-//! A function's start and end, its blocks, and the branches between them.
+//! A function's blocks, the branches between them, and its end.
 
 use super::jumps::{self, Jump};
 use super::operand::{Operand, Parts};
 use super::{Selected, Selector, unsupported};
-use crate::kernel::ArgumentKind;
 use crate::machine::Item;
 use crate::prepare::loops;
 use nirvana_eu::send::{Lengths, Message, Operation};
 use nirvana_eu::{
-    Condition, Destination, File, Flag, Generation, Instruction, Label, Opcode, Options, Place,
-    Source, Target, Type,
+    Condition, Destination, Flag, Generation, Instruction, Label, Opcode, Options, Place, Source,
+    Target, Type,
 };
-use nirvana_ir::spv::storage_class;
 use nirvana_ir::{Block, Edge, Func, Op, Props, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -51,7 +49,12 @@ impl Selector<'_> {
         let labels: Vec<_> = has_join.iter().map(|_| self.f.program.new_label()).collect();
 
         self.block = blocks[0];
-        self.start(blocks, &jumps)?;
+        self.start(function, blocks)?;
+        let always_forward =
+            |jump: &Jump| jump.by_channel && !jump.conditional && !jump.is_backward();
+        if self.f.generation < Generation::Gen11 && jumps.iter().any(always_forward) {
+            self.emit(Opcode::Mov, Self::flag_register(NEVER.0 / 2), &[Operand::dword(0)]);
+        }
         let mut jumps = jumps.into_iter();
         for (at, &label) in labels.iter().enumerate() {
             self.place(label, has_join[at]);
@@ -130,77 +133,6 @@ impl Selector<'_> {
         }
         jumps::settle(&mut jumps);
         jumps
-    }
-
-    fn start(&mut self, blocks: &[Block], jumps: &[Jump]) -> Selected {
-        let m = self.m;
-        if m.header.is_kernel() {
-            // Keep subnormals of all three sizes, which the hardware would flush.
-            let control = Operand::scalar(Place::register(File::Control, 0, 0), Type::UD);
-            let switch = if self.f.generation < Generation::Gen12 {
-                Options::SWITCH
-            } else {
-                Options::empty()
-            };
-            self.emit(Opcode::Or, control, &[control, Operand::dword(0x4c0)]).options |= switch;
-        }
-        let always_forward =
-            |jump: &Jump| jump.by_channel && !jump.conditional && !jump.is_backward();
-        if self.f.generation < Generation::Gen11 && jumps.iter().any(always_forward) {
-            self.emit(Opcode::Mov, Self::flag_register(NEVER.0 / 2), &[Operand::dword(0)]);
-        }
-        self.reserve_private_memory(blocks)?;
-        for (index, &param) in (0..).zip(m.params(blocks[0])) {
-            let parts = self.parameter(index, param)?;
-            self.define(param, parts);
-        }
-        for &param in blocks[1..].iter().flat_map(|&block| m.params(block)) {
-            let (ty, uniform) = (m.ty(param), !self.prepared.divergence.is_divergent(param));
-            let parts = if self.is_native_wide(param) {
-                self.fresh(uniform, Type::UQ).halves()[..].into()
-            } else {
-                (0..self.part_count(param, ty)?).map(|_| self.fresh(uniform, Type::UD)).collect()
-            };
-            self.define(param, parts);
-        }
-        Ok(())
-    }
-
-    fn is_native_wide(&self, value: Value) -> bool {
-        self.has_64_bits() && self.m.ty(value).is_scalar() && self.m.ty(value).bits() == 64
-    }
-
-    fn parameter(&mut self, index: u32, param: Value) -> Selected<Parts> {
-        let ty = self.m.ty(param);
-        Ok(match self.m.types.storage_class(ty) {
-            // These are read only at constant offsets, each of which becomes an argument.
-            Some(storage_class::Function) => {
-                [Operand::dword(0), Operand::dword(index + 1)][..].into()
-            }
-            Some(storage_class::Workgroup) => {
-                [self.argument(param, ArgumentKind::SharedPointer { index }, 4)?, Operand::dword(0)]
-                    [..]
-                    .into()
-            }
-            Some(_) => {
-                self.argument(param, ArgumentKind::GlobalPointer { index }, 8)?.halves()[..].into()
-            }
-            None if ty.is_numeric() && !ty.is_bool() => {
-                let whole = self.argument(
-                    param,
-                    ArgumentKind::Value { index, from: 0 },
-                    ty.bits() / 8 * ty.lanes(),
-                )?;
-                let part = super::values::part_type(ty);
-                (0..self.part_count(param, ty)?)
-                    .map(|at| whole.piece(at * part.size(), part))
-                    .collect()
-            }
-            None => {
-                self.part_count(param, ty)?;
-                return unsupported(param, "a parameter of this type");
-            }
-        })
     }
 
     fn place(&mut self, label: Label, join: bool) {
@@ -317,6 +249,26 @@ impl Selector<'_> {
             let after = self.f.program.new_label();
             self.place(after, true);
         }
+    }
+
+    /// Runs `access` once for each value that `key` has in some lane, giving it that value. `f0`
+    /// holds the lanes that have it.
+    pub(super) fn for_each_value(
+        &mut self,
+        key: Operand,
+        access: impl FnOnce(&mut Self, Operand) -> Parts,
+    ) -> Parts {
+        let again = self.f.program.new_label();
+        self.place(again, false);
+        let value = self.first_enabled(key);
+        self.set_flag(Condition::Equal, [key, value]);
+        let results = access(self, value);
+        self.branch(
+            Jump { from: 0, to: 0, conditional: true, by_channel: true },
+            Some(true),
+            again,
+        );
+        results
     }
 
     fn end(&mut self) {

@@ -2,21 +2,21 @@
 
 use super::message::Address;
 use super::operand::{Operand, Parts, unsigned};
-use super::pointers::{SHARED_TAG, is_far};
 use super::values::part_type;
 use super::{Selected, Selector, unsupported};
-use crate::kernel::{self, ArgumentKind};
+use crate::kernel::{self, Argument, ArgumentKind};
 use nirvana_eu::send::{Addressing, AtomicOp, Operation, Surface};
 use nirvana_eu::{Condition, Generation, Opcode, Type};
 use nirvana_ir::spv::{memory_semantics, storage_class as class};
-use nirvana_ir::{self as ir, Flags, Handle, MemoryAccess, Op, Value};
+use nirvana_ir::{self as ir, Handle, MemoryAccess, Op, Value};
+use std::iter::once;
 
 const MAX_COPIED_BYTES: u64 = 4096;
 
 impl Selector<'_> {
     pub(super) fn size_in_memory(&self, ty: ir::Type) -> u32 {
         match ty.bits() {
-            0 => 8,
+            0 => self.kernel.address_bytes,
             1 if !self.m.header.is_kernel() => 4 * ty.lanes(),
             bits => bits.div_ceil(8) * ty.lanes(),
         }
@@ -31,49 +31,55 @@ impl Selector<'_> {
         [low, high]: [Operand; 2],
         mut access: impl FnMut(&mut Self, Address) -> Parts,
     ) -> Selected<Parts> {
-        let special = |surface: Surface| Operand::dword(surface.0.into());
-        let (offset, surface) = match storage {
-            class::Uniform | class::StorageBuffer
-                if self.m[at].flags.contains(Flags::NON_UNIFORM) && !high.is_uniform() =>
-            {
-                return unsupported(at, "a choice of buffer that differs between invocations");
+        let bound = |surface, predicate| Address { at: low, surface, predicate };
+        let address = match storage {
+            class::Uniform | class::StorageBuffer if !high.is_uniform() => {
+                let step = |this: &mut Self, surface| access(this, bound(surface, Some(false)));
+                return Ok(self.for_each_value(high, step));
             }
-            class::Uniform | class::StorageBuffer => (low, self.first_enabled(high)),
+            class::Uniform | class::StorageBuffer => bound(high, None),
             class::PushConstant => {
-                (low, self.bind(at, [kernel::Surface::PushConstants].into_iter())?)
+                bound(self.bind(at, once(kernel::Surface::PushConstants))?, None)
             }
-            class::Workgroup => (low, special(Surface::SHARED)),
-            class::Generic if high.as_constant() == Some(SHARED_TAG.into()) => {
-                (low, special(Surface::SHARED))
+            class::UniformConstant if !self.m.header.is_kernel() => {
+                bound(self.bind(at, once(kernel::Surface::ConstantData))?, None)
             }
+            class::Workgroup => Address::plain(low, Surface::SHARED),
             class::Function | class::Private
                 if high.as_constant().is_some_and(|parameter| parameter != 0) =>
             {
                 return unsupported(at, "this use of a struct that is passed by value");
             }
-            class::Function | class::Private => (low, special(Surface::STATELESS)),
-            _ if is_far(storage) => (self.join(low, high), special(Surface::STATELESS)),
+            class::Function | class::Private => Address::plain(low, Surface::STATELESS),
+            _ if self.is_far(storage) => Address::plain(self.join(low, high), Surface::STATELESS),
+            _ if self.is_stateless(storage) => Address::plain(low, Surface::STATELESS),
             _ => return unsupported(at, "memory of this storage class"),
         };
-        let has_shared = self.prepared.offsets.shared_size > 0
-            || self
-                .kernel
-                .arguments
-                .iter()
-                .any(|a| matches!(a.kind, ArgumentKind::SharedPointer { .. }));
-        if storage != class::Generic || high.as_constant().is_some() || !has_shared {
-            return Ok(access(self, Address { at: offset, surface, predicate: None }));
+        let is_shared =
+            |argument: &Argument| matches!(argument.kind, ArgumentKind::SharedPointer { .. });
+        let has_shared = self.frame.shared_bytes > 0 || self.kernel.arguments.iter().any(is_shared);
+        if storage != class::Generic || !has_shared {
+            return Ok(access(self, address));
         }
-        self.set_flag(Condition::Equal, [high, Operand::dword(SHARED_TAG)]);
-        let shared = access(
-            self,
-            Address { at: low, surface: special(Surface::SHARED), predicate: Some(false) },
-        );
-        let global = access(self, Address { at: offset, surface, predicate: Some(true) });
+        let (condition, test) = self.shared_test([low, high]);
+        let in_shared = Address::plain(self.shared_offset(low), Surface::SHARED);
+        if let [Some(tested), Some(tag)] = test.map(Operand::as_constant) {
+            return Ok(access(
+                self,
+                if tested == tag || tested > tag && condition != Condition::Equal {
+                    in_shared
+                } else {
+                    address
+                },
+            ));
+        }
+        self.set_flag(condition, test);
+        let shared = access(self, Address { predicate: Some(false), ..in_shared });
+        let global = access(self, Address { predicate: Some(true), ..address });
         Ok(shared
             .into_iter()
             .zip(global)
-            .map(|(shared, global)| self.pick(high.is_uniform(), shared, global))
+            .map(|(shared, global)| self.pick(test[0].is_uniform(), shared, global))
             .collect())
     }
 
@@ -113,7 +119,7 @@ impl Selector<'_> {
             return (from..from.saturating_add(bytes)).step_by(size as usize).map(piece).collect();
         }
         // Gen12 may run a block with no channel enabled, where only a checked access is harmless.
-        let may_fault = is_far(storage)
+        let may_fault = self.is_stateless(storage)
             && self.f.generation == Generation::Gen12
             && self.prepared.divergence.is_partial(self.block);
         let uniform = start.iter().all(|half| half.is_uniform()) && !may_fault;
@@ -155,7 +161,7 @@ impl Selector<'_> {
 
     pub(super) fn load(&mut self, inst: Value) -> Selected<Parts> {
         let (ty, pointer) = (self.m.ty(inst), self.m.arg(inst, 0));
-        self.part_count(inst, ty)?;
+        let count = self.part_count(inst, ty)?;
         if self.m.types.storage_class(self.m.ty(pointer)) == Some(class::Input) {
             return self.built_in(inst);
         }
@@ -170,7 +176,10 @@ impl Selector<'_> {
                 .map(|lane| self.compare(Condition::NotEqual, [lane, Operand::dword(0)]))
                 .collect());
         }
-        Ok(self.regroup(&pieces, part_type(ty)))
+        let mut parts = self.regroup(&pieces, part_type(ty));
+        // A pointer of 32 bits has a second part all the same.
+        parts.resize(count as usize, Operand::dword(0));
+        Ok(parts)
     }
 
     pub(super) fn store(&mut self, inst: Value) -> Selected {
@@ -180,6 +189,9 @@ impl Selector<'_> {
         );
         let (ty, mut parts) = (self.m.ty(value), self.parts(value)?);
         let bytes = self.size_in_memory(ty);
+        if !ty.is_numeric() {
+            parts.truncate(bytes as usize / 4);
+        }
         let part = unsigned(bytes / parts.len() as u32);
         for lane in &mut parts {
             *lane = if ty.is_bool() {
@@ -261,7 +273,7 @@ impl Selector<'_> {
             Op::AtomicFMax if ty.bits() == 32 => AtomicOp::FloatMax,
             op => return unsupported(inst, format_args!("`{op}`, which the hardware lacks")),
         };
-        if ty.bits() != 32 && !(ty.bits() == 64 && is_far(storage)) {
+        if ty.bits() != 32 && !(ty.bits() == 64 && self.is_far(storage)) {
             return unsupported(inst, format_args!("atomics of {} bits in this memory", ty.bits()));
         }
         let data = args

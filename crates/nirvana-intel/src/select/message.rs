@@ -20,6 +20,10 @@ pub struct Address {
 }
 
 impl Address {
+    pub fn plain(at: Operand, surface: Surface) -> Self {
+        Self { at, surface: Operand::dword(surface.0.into()), predicate: None }
+    }
+
     fn addressing(&self) -> Addressing {
         let surface = Surface(self.surface.as_constant().unwrap_or(0) as u8);
         if self.at.ty.size() == 8 {
@@ -213,9 +217,13 @@ impl Selector<'_> {
         if reaches_others(args[args.len() - 2]) {
             self.fence(m.as_const(args[args.len() - 1]).map_or(!0, |semantics| semantics as u32));
         }
-        if m.op(inst) != ir::Op::ControlBarrier || one_thread || !reaches_others(args[0]) {
-            return Ok(());
+        if m.op(inst) == ir::Op::ControlBarrier && !one_thread && reaches_others(args[0]) {
+            self.wait_for_workgroup();
         }
+        Ok(())
+    }
+
+    pub(super) fn wait_for_workgroup(&mut self) {
         self.kernel.has_barrier = true;
         let (payload, id_bits) = (
             self.registers(1),
@@ -239,6 +247,5 @@ impl Selector<'_> {
             wait.src[0] = Source::scalar(Place::register(File::Notification, 0, 0), Type::UD);
         }
         self.push_plain(wait.with(Options::NO_MASK));
-        Ok(())
     }
 }

@@ -14,12 +14,13 @@ mod memory;
 mod message;
 mod operand;
 mod pointers;
+mod start;
 mod subgroup;
 mod values;
 
 use crate::kernel::{Argument, ArgumentKind, Kernel, Stats};
 use crate::machine::{Function, Item, Op, Storage, Virtual};
-use crate::prepare::Prepared;
+use crate::prepare::{Prepared, addresses, frames::Frame};
 use nirvana_eu::{File, Generation, Instruction, Opcode, Options, Place, Program, Type};
 use nirvana_ir::{self as ir, Block, Module, Props, Value};
 use nirvana_passes::Error;
@@ -31,6 +32,7 @@ type Selected<T = ()> = Result<T, Error>;
 struct Selector<'a> {
     m: &'a Module,
     prepared: &'a Prepared,
+    frame: &'a Frame,
     f: Function,
     kernel: Kernel,
     block: Block,
@@ -62,12 +64,14 @@ pub fn select(
         code: Vec::new(),
         simd,
         workgroup_size: prepared.workgroup_sizes[entry],
-        shared_bytes: 0,
+        shared_bytes: prepared.frames[entry].shared_bytes,
         scratch_bytes: 0,
         has_barrier: false,
         arguments: Vec::new(),
         surfaces: Vec::new(),
         constant_data: Vec::new(),
+        global_data: Vec::new(),
+        address_bytes: if addresses::is_narrow(m) { 4 } else { 8 },
         stats: Stats::default(),
     };
     let f = Function {
@@ -81,6 +85,7 @@ pub fn select(
     let mut selector = Selector {
         m,
         prepared,
+        frame: &prepared.frames[entry],
         f,
         kernel,
         block: Block::NONE,
@@ -106,7 +111,7 @@ impl Selector<'_> {
         use ir::Op::*;
         let (m, op) = (self.m, self.m.op(inst));
         let is_double = |&value: &Value| m.ty(value).lane() == ir::Type::F64;
-        let computes = op.is(Props::FOLDS)
+        let computes = (op.is(Props::FOLDS) || op == VoteEqual || op.info().combines.is_some())
             && !matches!(op, Select | Bitcast | PackDouble2x32 | UnpackDouble2x32);
         if computes && !self.has_64_bits() && m.args(inst).iter().chain([&inst]).any(is_double) {
             return unsupported(inst, "64-bit floats on a chip that lacks them");
@@ -123,7 +128,12 @@ impl Selector<'_> {
             CopyBytes => return self.copy_bytes(inst),
             ControlBarrier | MemoryBarrier => return self.barrier(inst),
             Select => self.select(inst)?,
-            Call => return unsupported(inst, "a call that could not be inlined"),
+            Call if m.is_defined(m[inst].callee()) => {
+                return unsupported(inst, "a call that could not be inlined");
+            }
+            Call => {
+                return unsupported(inst, "a call of an imported function; link the modules first");
+            }
             Generic => return unsupported(inst, self.generic_name(inst)),
             _ if op.is(Props::ATOMIC) => self.atomic(inst)?,
             _ if op.is(Props::DESCRIPTOR) || matches!(op, SampledImage | Image) => {
@@ -137,15 +147,16 @@ impl Selector<'_> {
     }
 
     fn generic_name(&self, inst: Value) -> String {
-        match ir::Generic::from_imm(self.m[inst].imm) {
-            generic if !generic.is_extended() => {
-                format!("the SPIR-V instruction with opcode {}", generic.opcode)
-            }
-            ir::Generic { number: ir::spv::opencl::printf, .. } if self.m.header.is_kernel() => {
-                "printf".to_owned()
-            }
-            generic => format!("extended instruction {}", generic.number),
-        }
+        let generic = ir::Generic::from_imm(self.m[inst].imm);
+        let (prefix, entry) = if generic.is_extended() {
+            let set = ir::spv::extended_set(&self.m.header.imports[usize::from(generic.set)]);
+            ("", set.and_then(|set| set.get(generic.number)))
+        } else {
+            ("Op", ir::spv::instructions().get(generic.opcode.into()))
+        };
+        let name =
+            |entry: &ir::spv::Entry| format!("`{prefix}{}`", entry.name().trim_start_matches("Op"));
+        entry.map_or(format!("extended instruction {}", generic.number), name)
     }
 
     fn has_64_bits(&self) -> bool {

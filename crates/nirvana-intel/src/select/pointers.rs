@@ -7,41 +7,83 @@
 use super::operand::{Operand, Parts};
 use super::{Selected, Selector, unsupported};
 use crate::kernel::{self, ArgumentKind};
+use crate::prepare::merge::base_and_offset;
 use nirvana_eu::{Condition, Opcode, Type};
 use nirvana_ir::spv::storage_class as class;
-use nirvana_ir::{self as ir, Block, Modes, Op, TypeKind, Value};
+use nirvana_ir::{self as ir, Modes, Op, TypeKind, Value};
 
 /// The high half of a generic pointer into shared memory, which no real address has.
-pub const SHARED_TAG: u32 = 0x4000_0000;
+const SHARED_TAG: u32 = 0x4000_0000;
+/// With 32-bit addresses, generic pointers into shared memory are those from here up.
+const SHARED_WINDOW: u32 = 0xffff_0000;
+/// Tells a kernel's pointer to the start of shared memory from null. Messages ignore it.
+const NOT_NULL: u32 = 1 << 28;
 const MAX_SURFACES: usize = 240;
-const MAX_SHARED_BYTES: u32 = 64 << 10;
-/// What is left of scratch must be within reach of the messages that spill.
-const MAX_PRIVATE_BYTES: u32 = 1 << 20;
 
 impl Selector<'_> {
-    pub(super) fn reserve_private_memory(&mut self, blocks: &[Block]) -> Selected {
-        let (m, each) = (self.m, self.prepared.offsets.scratch_size.next_multiple_of(8));
-        let operands = blocks.iter().flat_map(|&block| {
-            m.insts(block)
-                .flat_map(|inst| m.args(inst))
-                .chain(m.edges(block).iter().flat_map(|edge| &m[edge.args]))
-        });
-        let Some(&variable) = { operands }
-            .find(|&&value| m.op(value) == Op::Variable && Modes::LOCAL.contains(m.mode(value)))
-        else {
-            return Ok(());
-        };
-        if each.saturating_mul(self.simd()) > MAX_PRIVATE_BYTES {
-            return unsupported(variable, "more than 1 MiB of private variables in a thread");
+    fn is_narrow(&self) -> bool {
+        self.kernel.address_bytes == 4
+    }
+
+    /// Whether pointers of a storage class are addresses, whose bounds nothing checks.
+    pub(super) fn is_stateless(&self, storage: u32) -> bool {
+        matches!(storage, class::CrossWorkgroup | class::PhysicalStorageBuffer | class::Generic)
+            || storage == class::UniformConstant && self.m.header.is_kernel()
+    }
+
+    /// Whether they are addresses of 64 bits.
+    pub(super) fn is_far(&self, storage: u32) -> bool {
+        self.is_stateless(storage) && !self.is_narrow()
+    }
+
+    pub(super) fn address_argument(
+        &mut self,
+        at: Value,
+        kind: ArgumentKind,
+    ) -> Selected<[Operand; 2]> {
+        let address = self.argument(at, kind, self.kernel.address_bytes)?;
+        Ok(if self.is_narrow() { [address, Operand::dword(0)] } else { address.halves() })
+    }
+
+    pub(super) fn shared_pointer(&mut self, offset: Operand) -> [Operand; 2] {
+        let mark = if self.m.header.is_kernel() { NOT_NULL } else { 0 };
+        [self.add(offset, Operand::dword(mark)), Operand::dword(0)]
+    }
+
+    /// The comparison that holds where a generic pointer leads into shared memory.
+    pub(super) fn shared_test(&self, [low, high]: [Operand; 2]) -> (Condition, [Operand; 2]) {
+        if self.is_narrow() {
+            return (Condition::GreaterOrEqual, [low, Operand::dword(SHARED_WINDOW)]);
         }
-        self.f.scratch_bytes = each * self.simd();
-        let thread =
-            self.compute(Opcode::And, Type::UD, &[Operand::header(5), Operand::dword(!0x3ff)]);
-        let lanes = self.lane_indices();
-        let lanes = self.compute(Opcode::Mov, Type::UD, &[lanes]);
-        let own = self.multiply(lanes, Operand::dword(each));
-        self.private_base = Some(self.compute(Opcode::Add, Type::UD, &[own, thread]));
-        Ok(())
+        (Condition::Equal, [high, Operand::dword(SHARED_TAG)])
+    }
+
+    /// The pointer into shared memory, from the low half of a generic one that leads there.
+    pub(super) fn shared_offset(&mut self, low: Operand) -> Operand {
+        let shift = if self.is_narrow() { NOT_NULL.wrapping_sub(SHARED_WINDOW) } else { 0 };
+        self.add(low, Operand::dword(shift))
+    }
+
+    /// Converts between a generic pointer and one into shared memory. Null stays null.
+    fn convert_shared(&mut self, inst: Value, low: Operand) -> [Operand; 2] {
+        let zero = Operand::dword(0);
+        let converted = match (self.m.op(inst), self.is_narrow()) {
+            (Op::FromGeneric, _) => [self.shared_offset(low), zero],
+            (_, true) => [self.add(low, Operand::dword(SHARED_WINDOW - NOT_NULL)), zero],
+            (_, false) => [low, Operand::dword(SHARED_TAG)],
+        };
+        let (base, offset) = base_and_offset(self.m, self.m.arg(inst, 0));
+        if offset.is_some() || self.m.op(base) == Op::Variable {
+            return converted;
+        }
+        let is_set = self.compare(Condition::NotEqual, [low, zero]);
+        converted.map(|half| {
+            if half == low || half == zero {
+                half
+            } else {
+                self.compute(Opcode::And, Type::UD, &[is_set, half])
+            }
+        })
     }
 
     /// The index of the first of these surfaces in the binding table.
@@ -107,9 +149,13 @@ impl Selector<'_> {
     }
 
     pub(super) fn variable(&mut self, value: Value) -> Selected<Parts> {
-        let (variable, offsets) = (self.m.variable(value), &self.prepared.offsets);
-        let (offset, zero) = (offsets.of(value).map(Operand::dword), Operand::dword(0));
-        let pointer = match (variable.mode, offset, self.private_base) {
+        let (variable, zero) = (self.m.variable(value), Operand::dword(0));
+        let offset = match variable.mode {
+            Modes::UNIFORM_CONSTANT => self.prepared.constants.offset(self.m, value),
+            Modes::GLOBAL => self.prepared.globals.offset(self.m, value),
+            _ => self.frame.places.get(&value).copied(),
+        };
+        let pointer = match (variable.mode, offset.map(Operand::dword), self.private_base) {
             (Modes::UNIFORM | Modes::STORAGE_BUFFER, ..) => {
                 let (set, binding) = (variable.set.unwrap_or(0), variable.binding.unwrap_or(0));
                 let elements = 0..self.descriptors(value, variable.ty)?;
@@ -122,24 +168,31 @@ impl Selector<'_> {
                 ]
             }
             (Modes::PUSH_CONSTANT | Modes::INPUT, ..) => [zero, zero],
-            (Modes::SHARED, Some(offset), _) if offsets.shared_size <= MAX_SHARED_BYTES => {
-                self.kernel.shared_bytes = offsets.shared_size;
-                [offset, zero]
-            }
-            (Modes::SHARED, ..) => return unsupported(value, "more than 64 KiB of shared memory"),
+            (Modes::SHARED, Some(offset), _) => self.shared_pointer(offset),
             (Modes::FUNCTION | Modes::PRIVATE, Some(offset), Some(base)) => {
                 [self.add(base, offset), zero]
             }
             (Modes::UNIFORM_CONSTANT, Some(offset), _) if variable.initializer.is_some() => {
                 if self.kernel.constant_data.is_empty() {
-                    self.kernel.constant_data.clone_from(&self.prepared.constant_data);
+                    self.kernel.constant_data.clone_from(&self.prepared.constants.bytes);
                 }
-                let data = self.argument(value, ArgumentKind::ConstantData, 8)?;
-                self.add_far(data.halves(), offset)
+                if self.m.header.is_kernel() {
+                    let start = self.address_argument(value, ArgumentKind::ConstantData)?;
+                    self.advance(class::UniformConstant, start, offset)
+                } else {
+                    [offset, zero]
+                }
             }
-            (Modes::UNIFORM_CONSTANT, ..) => return unsupported(value, "images and samplers"),
-            (Modes::GLOBAL, ..) => {
-                return unsupported(value, "a module's own variables in global memory");
+            (Modes::GLOBAL, Some(offset), _) => {
+                if self.kernel.global_data.is_empty() {
+                    self.kernel.global_data.clone_from(&self.prepared.globals.bytes);
+                }
+                let start = self.address_argument(value, ArgumentKind::GlobalData)?;
+                self.advance(class::CrossWorkgroup, start, offset)
+            }
+            (Modes::UNIFORM_CONSTANT | Modes::GLOBAL, ..) => {
+                self.part_count(value, self.m.types.without_arrays(variable.ty))?;
+                return unsupported(value, "a variable of another module; link them first");
             }
             _ => return unsupported(value, "variables of this storage class"),
         };
@@ -160,7 +213,7 @@ impl Selector<'_> {
         [low, high]: [Operand; 2],
         bytes: Operand,
     ) -> [Operand; 2] {
-        if is_far(storage) {
+        if self.is_far(storage) {
             self.add_far([low, high], bytes)
         } else {
             [self.add(low, bytes), high]
@@ -171,11 +224,12 @@ impl Selector<'_> {
         let (m, args) = (self.m, self.m.args(inst));
         let (storage, [low, high]) = self.pointer(args[0])?;
         let pointee = m.types.pointee(m.ty(args[0])).unwrap_or(ir::Type::VOID);
+        let to = m.types.storage_class(m.ty(inst)).unwrap_or(storage);
         let pointer = match (m.op(inst), &args[1..]) {
-            (Op::ToGeneric, _) if storage == class::Workgroup => [low, Operand::dword(SHARED_TAG)],
-            (Op::FromGeneric, _) if !m.types.storage_class(m.ty(inst)).is_some_and(is_far) => {
-                [low, Operand::dword(0)]
+            (Op::ToGeneric | Op::FromGeneric, _) if [storage, to].contains(&class::Workgroup) => {
+                self.convert_shared(inst, low)
             }
+            (Op::FromGeneric, _) if !self.is_far(to) => [low, Operand::dword(0)],
             (Op::ToGeneric | Op::FromGeneric, _) | (Op::Chain, []) => [low, high],
             (Op::ArrayLength, _) => {
                 return self.array_length(inst, pointee, high).map(|length| [length][..].into());
@@ -245,15 +299,4 @@ impl Selector<'_> {
         };
         Ok(self.compute(opcode, Type::UD, &[bytes, Operand::dword(by)]))
     }
-}
-
-/// Whether pointers of a storage class are 64-bit addresses.
-pub fn is_far(storage: u32) -> bool {
-    matches!(
-        storage,
-        class::CrossWorkgroup
-            | class::PhysicalStorageBuffer
-            | class::Generic
-            | class::UniformConstant
-    )
 }

@@ -151,7 +151,9 @@ impl Selector<'_> {
                     found
                 }
             }
-            _ if op.info().combines.is_some() => self.scan(inst)?,
+            _ if op.info().combines.is_some() => {
+                return Ok(Self::split(self.scan(inst)?, m.ty(inst)));
+            }
             _ => {
                 let lane = self.source_lane(inst)?;
                 return Ok(value.into_iter().map(|part| self.shuffle(part, lane, false)).collect());
@@ -164,17 +166,17 @@ impl Selector<'_> {
 
     fn vote_equal(&mut self, value: Value, parts: &[Operand]) -> Selected<Operand> {
         let (ty, lane) = (self.m.ty(value), self.first_enabled_lane());
+        let mut pairs: Vec<_> =
+            parts.iter().map(|&part| [part, self.shuffle(part, lane, false)]).collect();
+        if let (64, true, [low, high]) = (ty.bits(), ty.is_float(), &pairs[..]) {
+            pairs = vec![[0, 1].map(|which| self.join(low[which], high[which]))];
+        }
         let mut differs = Operand::dword(0);
-        for &part in parts {
-            let part = if ty.is_float() && ty.bits() < 64 {
-                part.typed(Kind::Float.of_bits(ty.bits()))
-            } else {
-                part
+        for pair in pairs {
+            let as_compared = |x: Operand| {
+                if ty.is_float() { x.typed(Kind::Float.of_bits(ty.bits())) } else { x }
             };
-            let first = self
-                .shuffle(part.typed(super::operand::unsigned(part.ty.size())), lane, false)
-                .typed(part.ty);
-            let other = self.compare(Condition::NotEqual, [part, first]);
+            let other = self.compare(Condition::NotEqual, pair.map(as_compared));
             differs = self.compute(Opcode::Or, Type::UD, &[other, differs]);
         }
         let lanes = self.ballot(Condition::NotEqual, differs);
@@ -222,8 +224,10 @@ impl Selector<'_> {
     /// Reductions and scans. Lanes that are off hold the identity, and all lanes take each step.
     fn scan(&mut self, inst: Value) -> Selected<Operand> {
         let (m, args, simd) = (self.m, self.m.args(inst), self.simd());
-        let (float, less, greater) =
-            (|value: f32| value.to_bits(), Some(Condition::Less), Some(Condition::GreaterOrEqual));
+        let (operation, bits) = (m[inst].imm as u32, m.ty(inst).bits());
+        let float =
+            |value: f64| if bits == 64 { value.to_bits() } else { (value as f32).to_bits().into() };
+        let (less, greater) = (Some(Condition::Less), Some(Condition::GreaterOrEqual));
         let (opcode, condition, kind, identity) = match m.op(inst).info().combines {
             Some(Op::IAdd) => (Opcode::Add, None, Kind::Unsigned, 0),
             Some(Op::IMul) => (Opcode::Mul, None, Kind::Unsigned, 1),
@@ -231,43 +235,48 @@ impl Selector<'_> {
             Some(Op::FMul) => (Opcode::Mul, None, Kind::Float, float(1.0)),
             Some(Op::UMin) => (Opcode::Sel, less, Kind::Unsigned, !0),
             Some(Op::UMax) => (Opcode::Sel, greater, Kind::Unsigned, 0),
-            Some(Op::SMin) => (Opcode::Sel, less, Kind::Signed, i32::MAX as u32),
-            Some(Op::SMax) => (Opcode::Sel, greater, Kind::Signed, i32::MIN as u32),
-            Some(Op::NMin) => (Opcode::Sel, less, Kind::Float, float(f32::INFINITY)),
-            Some(Op::NMax) => (Opcode::Sel, greater, Kind::Float, float(f32::NEG_INFINITY)),
+            Some(Op::SMin) => (Opcode::Sel, less, Kind::Signed, 0x7fff_ffff),
+            Some(Op::SMax) => (Opcode::Sel, greater, Kind::Signed, 0x8000_0000),
+            Some(Op::NMin) => (Opcode::Sel, less, Kind::Float, float(f64::INFINITY)),
+            Some(Op::NMax) => (Opcode::Sel, greater, Kind::Float, float(f64::NEG_INFINITY)),
             Some(Op::IAnd | Op::And) => (Opcode::And, None, Kind::Unsigned, !0),
             Some(Op::IOr | Op::Or) => (Opcode::Or, None, Kind::Unsigned, 0),
             _ => (Opcode::Xor, None, Kind::Unsigned, 0),
         };
-        let (operation, bits) = (m[inst].imm as u32, m.ty(inst).bits());
-        if bits == 64 || operation > group_operation::ClusteredReduce {
-            return unsupported(
-                inst,
-                format_args!("`{}` of 64 bits, or over a partition", m.op(inst)),
-            );
+        if operation > group_operation::ClusteredReduce {
+            return unsupported(inst, format_args!("`{}` over a partition", m.op(inst)));
         }
-        let (ty, value) = (kind.of_bits(32), self.plain(args[1], kind)?);
-        let identity = Operand::constant(identity.into(), ty);
+        let (ty, value) = (kind.of_bits(bits.max(32)), self.plain(args[1], kind)?);
+        let step = ty.size();
+        let identity = Operand::constant(identity & ty.immediate_mask(), ty);
         // Room for the identity lies before the lanes, so that a step needs no test.
         let padded = |this: &mut Self| {
-            let below = this.registers(simd / 4).typed(ty);
+            let below = this.registers(simd * step / 16).typed(ty).with_stride(step as u8);
             this.emit_unmasked(Opcode::Mov, below, &[identity]);
-            below.advanced(4 * simd as i32)
+            below.advanced((step * simd) as i32)
         };
         let mut lanes = padded(self);
         self.emit_unmasked(Opcode::Mov, lanes, &[identity]);
         self.emit(Opcode::Mov, lanes, &[value]);
         let cluster =
             args.get(2).and_then(|&size| m.as_const(size)).map(|size| simd.min(size as u32));
-        for distance in (0..cluster.unwrap_or(simd).max(1).ilog2()).map(|step| 1 << step) {
+        for distance in (0..cluster.unwrap_or(simd).max(1).ilog2()).map(|round| 1 << round) {
+            let start = self.f.items.len();
             let other = if cluster.is_some() {
                 let (own, partner) = (self.lane_indices(), self.fresh(false, Type::UD));
                 self.emit_unmasked(Opcode::Xor, partner, &[own, Operand::dword(distance)]);
-                self.shuffle(lanes.typed(Type::UD), partner, true).typed(ty)
+                let parts = Self::split(lanes, nirvana_ir::Type::uint(8 * step));
+                match parts.iter().map(|&part| self.shuffle(part, partner, true)).collect::<Parts>()
+                    [..]
+                {
+                    [low, high] => self.join(low, high),
+                    ref only => only[0],
+                }
+                .typed(ty)
             } else {
-                lanes.advanced(-4 * distance as i32)
+                lanes.advanced(-((step * distance) as i32))
             };
-            let (next, start) = (padded(self), self.f.items.len());
+            let next = padded(self);
             if opcode == Opcode::Mul && kind != Kind::Float {
                 let product = self.multiply(lanes, other);
                 self.emit(Opcode::Mov, next, &[product]);
@@ -275,15 +284,15 @@ impl Selector<'_> {
                 self.emit(opcode, next, &[lanes, other]).condition = condition;
             }
             for item in &mut self.f.items[start..] {
-                if let Item::Op(step) = item {
-                    step.inst.options |= Options::NO_MASK;
+                if let Item::Op(op) = item {
+                    op.inst.options |= Options::NO_MASK;
                 }
             }
             lanes = next;
         }
         let result = match operation {
             group_operation::Reduce => lanes.lane(simd - 1),
-            group_operation::ExclusiveScan => lanes.advanced(-4),
+            group_operation::ExclusiveScan => lanes.advanced(-(step as i32)),
             _ => lanes,
         };
         Ok(self.compute(
