@@ -1,13 +1,12 @@
 //! What Mesa makes of the real shaders and ocloc of the kernels, compiled once and then cached.
 
-use super::{intel_peer, mesa_device};
+use super::peers::{intel_peer, mesa_device, ocloc_device, ocloc_from_spirv};
 use crate::process::{cache, files_under, output, shared};
 use anyhow::{Context, Result};
 use nirvana_eu::Generation::{self, Gen9, Gen11, Gen12};
 use nirvana_eu::binary::zebin::Zebin;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 pub const GENERATIONS: [Generation; 3] = [Gen9, Gen11, Gen12];
 
@@ -70,11 +69,7 @@ impl Sample {
     }
 
     pub fn ocloc(self, generation: Generation) -> Result<Vec<Compiled>> {
-        let device = if generation < Gen11 {
-            "skl".to_owned()
-        } else {
-            format!("{}lp", mesa_device(generation))
-        };
+        let device = ocloc_device(generation);
         let folder =
             self.cached(&format!("ocloc-{device}"), "corpus/kernels", |modules, folder| {
                 for module in modules {
@@ -83,20 +78,8 @@ impl Sample {
                         family_of(module),
                         module.file_stem().unwrap_or_default().display()
                     );
-                    let mut ocloc = Command::new("ocloc");
-                    ocloc.args([
-                        "compile",
-                        "-q",
-                        "-spirv_input",
-                        "--format",
-                        "zebin",
-                        "-output_no_suffix",
-                    ]);
-                    ocloc
-                        .args(["-device", &device, "-output", &name, "-file"])
-                        .arg(module)
-                        .arg("-out_dir")
-                        .arg(folder);
+                    let mut ocloc = ocloc_from_spirv(generation);
+                    ocloc.arg(module).args(["-output", &name, "-out_dir"]).arg(folder);
                     // It refuses some modules, which then leave no file.
                     ocloc.current_dir(folder).output().context("cannot run ocloc")?;
                 }

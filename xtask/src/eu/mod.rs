@@ -3,7 +3,9 @@
 mod bench;
 mod cases;
 mod corpus;
+pub mod growth;
 mod neighbours;
+pub mod peers;
 mod programs;
 mod random;
 mod redundancy;
@@ -12,16 +14,11 @@ mod swsb;
 use crate::process;
 use anyhow::{Result, ensure};
 use nirvana_eu::Generation;
+use peers::{iga64, intel_peer};
 use std::process::Command;
 
-#[derive(clap::Args)]
-pub struct Args {
-    #[command(subcommand)]
-    check: Check,
-}
-
 #[derive(clap::Subcommand)]
-enum Check {
+pub enum Check {
     /// Mesa's assembler tests keep their bytes through `dis` and `asm`
     Vectors,
     /// `check --each` reports exactly the rules that each recorded case breaks
@@ -46,6 +43,12 @@ enum Check {
     },
     /// The CPU time of `asm` and `dis`, beside iga64's
     Bench(corpus::Sample),
+    /// Ten times the program costs each tool at most 13 times the time and the memory
+    Growth {
+        /// The steps of the larger programs
+        #[arg(long, default_value_t = 50_000)]
+        size: usize,
+    },
     /// Feeds the parsers mutated text and machine code
     Fuzz {
         /// Inputs for each parser
@@ -54,14 +57,15 @@ enum Check {
     },
 }
 
-pub fn run(args: Args) -> Result<()> {
-    match args.check {
+pub fn run(check: Check) -> Result<()> {
+    match check {
         Check::Vectors => cases::vectors(),
         Check::Cases => cases::rules(),
         Check::Programs(sample) => programs::run(sample),
         Check::Random { count, seed } => random::run(count, seed),
         Check::Swsb { sample, one_in } => swsb::run(sample, one_in),
         Check::Bench(sample) => bench::run(sample),
+        Check::Growth { size } => growth::run(size),
         Check::Fuzz { count } => fuzz(count),
     }
 }
@@ -80,22 +84,4 @@ fn nirvana(binary: &std::path::Path, verb: &str, generation: Generation) -> Comm
     let mut command = Command::new(binary);
     command.args(["eu", verb, "--gen", generation.name()]);
     command
-}
-
-/// `iga64 -a` or `iga64 -d`.
-fn iga64(mode: &str, generation: Generation) -> Command {
-    let platform = if generation == Generation::Gen12 { "12p1" } else { generation.name() };
-    let mut command = Command::new("iga64");
-    command.args([mode, &format!("-p={platform}")]);
-    command
-}
-
-fn intel_peer(generation: Generation) -> Command {
-    let mut command = Command::new(process::shared("tools/intel-peer"));
-    command.args(["-d", mesa_device(generation)]);
-    command
-}
-
-fn mesa_device(generation: Generation) -> &'static str {
-    ["bdw", "skl", "bxt", "icl", "tgl"][generation as usize]
 }

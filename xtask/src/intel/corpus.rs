@@ -2,6 +2,7 @@
 //! give the interpreter's results on made-up inputs?
 
 use super::{CHIPS, Chip, Selection, trial};
+use crate::eu::peers::{iga64, intel_peer, ocloc, ocloc_from_spirv};
 use crate::interp::{close, float_between, noise};
 use crate::process::{files_under, output, shared};
 use anyhow::{Result, ensure};
@@ -12,7 +13,6 @@ use nirvana_ir::spv::execution_model;
 use nirvana_ir::{Module, Type};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,6 +29,9 @@ pub struct Args {
     /// Fail unless this many agree on each chip
     #[arg(long, value_name = "N", default_value_t = 1)]
     at_least: usize,
+    /// With --peers, fail unless we compile this percentage of what we or the peer do, images aside
+    #[arg(long, value_name = "PERCENT", default_value_t = 80.0)]
+    share: f64,
 }
 
 /// A module gets the last in this order of its entry points' verdicts.
@@ -64,10 +67,12 @@ pub fn modules(folder: &Path) -> Result<Vec<(String, Module)>> {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let modules = modules(&args.folder.clone().unwrap_or_else(|| shared("corpus/real")))?;
+    let folder = args.folder.clone().unwrap_or_else(|| shared("corpus/real")).canonicalize()?;
+    let modules = modules(&folder)?;
     let mut passed = true;
     for chip in &CHIPS {
         let (mut counts, mut compiled) = (BTreeMap::<Verdict, usize>::new(), Vec::new());
+        let mut missed = 0;
         for (name, module) in modules
             .iter()
             .step_by(args.every)
@@ -76,6 +81,10 @@ pub fn run(args: Args) -> Result<()> {
             let (verdict, note) = match trial::compile(module, &trial::options(chip, &[])) {
                 Ok(Err(why)) if why.contains("mage") || why.contains("ampler") => {
                     (Verdict::UsesImages, String::new())
+                }
+                Ok(Err(why)) if args.peers && peer_compiles(chip, module, &folder.join(name))? => {
+                    missed += 1;
+                    (Verdict::Refused, why + "; the peer compiles it")
                 }
                 Ok(Err(why)) => (Verdict::Refused, why),
                 Ok(Ok(kernels)) => {
@@ -101,9 +110,15 @@ pub fn run(args: Args) -> Result<()> {
             && counts.get(&Verdict::Agrees) >= Some(&args.at_least);
         if args.peers {
             show_to_peers(chip, &compiled)?;
+            let share = 100.0 * compiled.len() as f64 / (compiled.len() + missed) as f64;
+            println!(
+                "{}: {missed} more compile only with the peer; we have {share:.1}%",
+                chip.name
+            );
+            passed &= share >= args.share;
         }
     }
-    ensure!(passed, "some modules fail, or too few agree");
+    ensure!(passed, "some modules fail, or too few compile or agree");
     Ok(())
 }
 
@@ -221,6 +236,17 @@ fn judge(selection: &Selection, module: &Module, kernel: &Kernel) -> Result<(Ver
     ))
 }
 
+/// Whether ocloc compiles a kernel, or Mesa a shader.
+fn peer_compiles(chip: &Chip, module: &Module, path: &Path) -> Result<bool> {
+    if module.header.is_kernel() {
+        let scratch = tempfile::tempdir()?;
+        let ended = ocloc_from_spirv(chip.generation).arg(path).current_dir(&scratch).output()?;
+        return Ok(ended.status.success());
+    }
+    let table = intel_peer(chip.generation).arg(path).output()?.stdout;
+    Ok(String::from_utf8_lossy(&table).lines().any(|row| row.ends_with("\tok")))
+}
+
 fn show_to_peers(chip: &Chip, modules: &[Vec<Kernel>]) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let (raw, container) = (scratch.path().join("raw"), scratch.path().join("zebin"));
@@ -228,12 +254,9 @@ fn show_to_peers(chip: &Chip, modules: &[Vec<Kernel>]) -> Result<()> {
     for (index, kernel) in modules.iter().flatten().enumerate() {
         let path = raw.join(format!("{index}.bin"));
         std::fs::write(&path, &kernel.code)?;
-        output(Command::new("iga64").args(["-d", &format!("-p={}", chip.platform)]).arg(path))?;
+        output(iga64("-d", chip.generation).arg(path))?;
     }
-    let verdict = Command::new(shared("tools/intel-peer"))
-        .args(["-d", chip.name, "--validate"])
-        .arg(&raw)
-        .output()?;
+    let verdict = intel_peer(chip.generation).arg("--validate").arg(&raw).output()?;
     let listing = String::from_utf8_lossy(&verdict.stdout);
     let lines: Vec<_> = listing.lines().collect();
     let errors: Vec<_> =
@@ -247,8 +270,9 @@ fn show_to_peers(chip: &Chip, modules: &[Vec<Kernel>]) -> Result<()> {
         let dump = scratch.path().join(format!("dump{index}"));
         std::fs::write(&container, zebin(kernels))?;
         std::fs::create_dir(&dump)?;
-        let flags = ["disasm", "-device", chip.device, "-file"];
-        output(Command::new("ocloc").args(flags).arg(&container).arg("-dump").arg(&dump))?;
+        output(
+            ocloc("disasm", chip.generation).arg("-file").arg(&container).arg("-dump").arg(&dump),
+        )?;
         let sections = std::fs::read_to_string(dump.join("sections.txt"))?;
         ensure!(sections.matches(".text.").count() == kernels.len(), "ocloc misses a kernel");
     }

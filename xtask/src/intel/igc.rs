@@ -1,43 +1,19 @@
 //! Kernels compiled by Intel's OpenCL compiler, started as their `.ze_info` describes.
 
-use super::{CHIPS, Chip, Selection, Tally, bytes, cached, compare};
-use crate::interp::pocl::{Argument, Pocl};
-use crate::process::output;
+use super::kernels::{self, GROUPS, LOCAL_SIZE, global_size, names};
+use super::{CHIPS, Chip, Selection, Tally, bytes, compare};
 use anyhow::{Context, Result, bail};
 use nirvana_eu::binary::zebin::{Kernel, Zebin};
 use nirvana_eu::sim::{Dispatch, Memory};
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
-use std::process::Command;
-
-const SOURCE: &str = include_str!("cases/kernels.cl");
-/// Forty work-items leave a workgroup's last thread part empty at widths 16 and 32.
-const LOCAL_SIZE: [u32; 3] = [10, 4, 1];
-const GROUPS: [u32; 3] = [2, 2, 1];
-const OUTPUT_BYTES: usize = 160 * 8 * 4;
-const SCALAR_ARGUMENT: u32 = 13;
-
-fn global_size() -> [u32; 3] {
-    [0, 1, 2].map(|axis| LOCAL_SIZE[axis] * GROUPS[axis])
-}
-
-/// Random words, a quarter of them at the edges of a range.
-fn input() -> Vec<u8> {
-    let edges = [0, 1, 31, 32, 0xffff, 0x1_0000, 0x7fff_ffff, 0x8000_0000, u32::MAX];
-    let mut random = fastrand::Rng::with_seed(9);
-    bytes((0..4096).map(|_| {
-        if random.u8(..4) == 0 { edges[random.usize(..edges.len())] } else { random.u32(..) }
-    }))
-}
 
 pub fn run(selection: &Selection) -> Result<()> {
-    let expected =
-        cached("pocl", (SOURCE, input(), LOCAL_SIZE, GROUPS, SCALAR_ARGUMENT), run_in_pocl)?;
+    let expected = kernels::expected()?;
     let selection = &Selection { jumps_drain: true, ..selection.clone() };
     let mut tally = Tally::default();
     for chip in &CHIPS {
-        let folder = cached("ocloc", (SOURCE, chip.device), |folder| compile(chip, folder))?;
+        let folder = kernels::compiled_by_ocloc(chip)?;
         let (file, tables) =
             (fs::read(folder.join("kernels"))?, fs::read_to_string(folder.join("tables"))?);
         let zebin = Zebin::read(&file)?;
@@ -56,39 +32,6 @@ pub fn run(selection: &Selection) -> Result<()> {
         }
     }
     tally.finish("pocl")
-}
-
-fn names() -> impl Iterator<Item = &'static str> {
-    let definitions =
-        SOURCE.lines().filter(|line| line.starts_with("K(") || line.starts_with("SIMD("));
-    definitions.filter_map(|line| Some(line.split_once("K(")?.1.split_once(')')?.0))
-}
-
-fn run_in_pocl(folder: &Path) -> Result<()> {
-    let pocl = Pocl::open()?;
-    let program = pocl.build(SOURCE)?;
-    let sizes = |sizes: [u32; 3]| sizes.map(|size| size as usize);
-    for name in names() {
-        let mut arguments = [
-            Argument::Buffer(vec![0; OUTPUT_BYTES]),
-            Argument::Buffer(input()),
-            Argument::Value(bytes([SCALAR_ARGUMENT])),
-        ];
-        program.run(name, &mut arguments, sizes(global_size()), sizes(LOCAL_SIZE))?;
-        if let Argument::Buffer(result) = &arguments[0] {
-            fs::write(folder.join(name), result)?;
-        }
-    }
-    Ok(())
-}
-
-fn compile(chip: &Chip, folder: &Path) -> Result<()> {
-    fs::write(folder.join("kernels.cl"), SOURCE)?;
-    let flags =
-        "compile -q -file kernels.cl --format zebin -output kernels -output_no_suffix -device";
-    output(Command::new("ocloc").args(flags.split(' ')).arg(chip.device).current_dir(folder))?;
-    let tables = output(Command::new("readelf").arg("-SWr").arg(folder.join("kernels")))?;
-    Ok(fs::write(folder.join("tables"), tables)?)
 }
 
 struct Binary<'a> {
@@ -164,7 +107,8 @@ impl Binary<'_> {
         let mut dispatch =
             Dispatch { groups: GROUPS, shared_bytes, ..Dispatch::new(simd as u8, LOCAL_SIZE) };
         let mut memory = Memory::default();
-        let buffers = [vec![0; OUTPUT_BYTES], input()].map(|bytes| memory.allocate(bytes));
+        let [output, input, number] = kernels::arguments();
+        let buffers = [output, input].map(|bytes| memory.allocate(bytes));
         let (mut common, mut id_bytes) = (Vec::new(), 0);
         for entry in &entries {
             let [offset, size, argument] =
@@ -185,7 +129,7 @@ impl Binary<'_> {
                 Some("global_size") => bytes(global_size()),
                 Some("group_count") => bytes(GROUPS),
                 Some("work_dimensions") => bytes([2]),
-                Some("arg_byvalue") => bytes([SCALAR_ARGUMENT]),
+                Some("arg_byvalue") => number.clone(),
                 Some("arg_bypointer" | "buffer_address") => {
                     memory.address(buffers[argument]).to_le_bytes().into()
                 }

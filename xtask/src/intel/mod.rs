@@ -2,7 +2,9 @@
 
 mod corpus;
 mod figures;
+mod growth;
 mod igc;
+mod kernels;
 mod mesa;
 mod random;
 mod trial;
@@ -15,28 +17,26 @@ use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::path::{Path, PathBuf};
 
-#[derive(clap::Args)]
-pub struct Args {
-    #[command(subcommand)]
-    check: Check,
-}
-
 #[derive(clap::Subcommand)]
-enum Check {
+pub enum Check {
     /// Simulate kernels that ocloc compiled, and compare with pocl
     Igc(Selection),
     /// Simulate shaders that Mesa compiled, and compare with lavapipe
     Mesa(Selection),
+    /// Compile the same kernels ourselves at each width, and compare with pocl
+    Kernels(Selection),
     /// Compile a folder's compute shaders and kernels, and compare with the interpreter
     Corpus(corpus::Args),
     /// Compile random programs, and compare with the interpreter
     Random(random::Args),
     /// Count instructions beside Mesa, and time the compiler beside Mesa and ocloc
     Figures(figures::Args),
+    /// Ten times the shader costs at most 13 times the time and the memory
+    Growth(Selection),
 }
 
 #[derive(Clone, clap::Args)]
-struct Selection {
+pub struct Selection {
     /// Only the programs whose chip and name, as in tgl/loops, hold this
     #[arg(long, default_value = "")]
     filter: String,
@@ -47,10 +47,12 @@ struct Selection {
     jumps_drain: bool,
 }
 
-pub fn run(args: Args) -> Result<()> {
-    match args.check {
+pub fn run(check: Check) -> Result<()> {
+    match check {
         Check::Igc(selection) => igc::run(&selection),
         Check::Mesa(selection) => mesa::run(&selection),
+        Check::Kernels(selection) => kernels::run(&selection),
+        Check::Growth(selection) => growth::run(&selection),
         Check::Corpus(args) => corpus::run(args),
         Check::Random(args) => random::run(args),
         Check::Figures(args) => figures::run(args),
@@ -59,17 +61,13 @@ pub fn run(args: Args) -> Result<()> {
 
 struct Chip {
     name: &'static str,
-    /// What `ocloc` calls it.
-    device: &'static str,
-    /// What `iga64` calls it.
-    platform: &'static str,
     generation: Generation,
 }
 
 const CHIPS: [Chip; 3] = [
-    Chip { name: "skl", device: "skl", platform: "9", generation: Generation::Gen9 },
-    Chip { name: "icl", device: "icllp", platform: "11", generation: Generation::Gen11 },
-    Chip { name: "tgl", device: "tgllp", platform: "12p1", generation: Generation::Gen12 },
+    Chip { name: "skl", generation: Generation::Gen9 },
+    Chip { name: "icl", generation: Generation::Gen11 },
+    Chip { name: "tgl", generation: Generation::Gen12 },
 ];
 
 impl Selection {

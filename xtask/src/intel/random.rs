@@ -81,7 +81,7 @@ pub fn run(args: Args) -> Result<()> {
     for chip in CHIPS.iter().filter(|chip| args.selection.includes(chip, "")) {
         let mut features = Features::all() - foreign - args.without.iter().copied().collect();
         features.set(Features::FLOAT64, features.contains(Features::FLOAT64) && chip.name == "skl");
-        let (mut failures, mut spilling, mut refused) = (BTreeMap::<String, Vec<u64>>::new(), 0, 0);
+        let (mut failures, mut spilling) = (BTreeMap::<String, Vec<u64>>::new(), 0);
         for seed in args.seed..args.seed + args.count {
             let judge = |module: &Module| check(&args.selection, chip, module, seed);
             let module = generate(seed, features);
@@ -92,14 +92,6 @@ pub fn run(args: Args) -> Result<()> {
                 }
                 Err(error) => error,
             };
-            // These are stated limits of the back end.
-            if ["of 64-bit floats", "could not be inlined"]
-                .iter()
-                .any(|limit| error.to_string().ends_with(limit))
-            {
-                refused += 1;
-                continue;
-            }
             let seeds = failures.entry(kind(&error)).or_default();
             seeds.push(seed);
             if seeds.len() <= args.shrink {
@@ -124,11 +116,7 @@ pub fn run(args: Args) -> Result<()> {
             );
         }
         let here: usize = failures.values().map(Vec::len).sum();
-        println!(
-            "{}: {} programs, {spilling} with spills, {refused} refused, {here} failed",
-            chip.name, args.count
-        );
-        ensure!(refused <= 1 + args.count / 3, "too many programs are refused");
+        println!("{}: {} programs, {spilling} with spills, {here} failed", chip.name, args.count);
         failed += here;
     }
     ensure!(failed == 0, "{failed} random programs failed");

@@ -135,10 +135,42 @@ SIMD(16) K(spills) {
     a += b + c + d + e;
     vstore8(a.lo ^ a.hi, ID, out);
 }
+K(integer_library) {
+    O(0) = mad_hi(U(0), U(1), U(2)); O(1) = mad_hi(S(0), S(1), S(2)); O(2) = mad_sat(U(0) >> 15, U(1) >> 15, U(2)); O(3) = mad_sat(S(0), S(1), S(2));
+    O(4) = mul24(U(0) >> 8, U(1) >> 8); O(5) = upsample((short)U(0), (ushort)U(1)); O(6) = select(U(0), U(1), U(2) & 2); O(7) = as_uint(select(as_char4(U(0)), as_char4(U(1)), as_char4(U(2))));
+}
+K(shuffles) { uint4 a = vload4(ID, in), b = vload4(ID + 7, in); vstore4(shuffle(a, b), 0, &O(0)); vstore2(shuffle2(a, b, b.zx), 0, &O(4)); O(6) = as_uint(shuffle(as_uchar16(a), as_uchar4(U(1)))); }
+K(float_library) {
+    float whole;
+    OF(0, fract(F(0), &whole)); OF(1, whole); OF(2, modf(F(1), &whole) + whole * 2); OF(3, maxmag(F(0), F(1)) + minmag(F(2), F(3)));
+    OF(4, nextafter(F(0), F(1))); O(5) = ilogb(F(0)); OF(6, logb(F(1))); O(7) = isnormal(as_float(U(0))) + 2 * islessgreater(F(0), F(1));
+}
+K(half_vectors) { vstore_half4((float4)(F(0), F(1), F(2), F(3)), 0, (global half *)&O(0)); vstore4(as_uint4(vload_half4(0, (global half *)&O(0))), 0, &O(4)); vstorea_half3_rtz((float3)(F(4), F(5), F(6)), 0, (global half *)&O(2)); }
+K(approx_more_library) {
+    float cosine, x = fabs(F(0)) + 1;
+    OF(0, sincos(F(0), &cosine) + cosine + 3); OF(1, pown(F(0), 3) + 0.0f); OF(2, pown(-x, S(1) >> 29)); OF(3, rootn(-x, 3) * rootn(x, 4));
+    OF(4, sinpi(F(1)) + cospi(F(2)) + 3); OF(5, atan2pi(x, F(1))); OF(6, powr(x, F(1) / 8)); OF(7, fmod(F(0), 4.0f) + 8);
+}
+K(constants_backward) { constant uint *p = primes + 7; for (uint k = 0; k < (U(0) & 3); k++) { p -= 1 + (U(k) & 1); O(k) = p[-1]; } O(4) = p - primes; }
+K(private_table) { const uchar table[9] = {4, 8, 15, 16, 23, 42, 7, 9, 200}; uint copy[3] = {5, 6, 7}; copy[U(1) % 3] = 1; O(0) = table[U(0) % 9]; O(1) = copy[U(2) % 3]; }
+K(null_in_shared) { local uint s[ITEMS]; s[LID] = U(0); barrier(CLK_LOCAL_MEM_FENCE); local uint *p = U(1) & 1 ? s + (U(2) & 1) : 0; O(0) = p ? *p : 5; }
+typedef struct { uint words[90]; } Large;
+K(large_copy) { Large copy = *(global const Large *)(in + ID); copy.words[U(0) % 90] = 3; O(0) = copy.words[U(1) % 90]; }
+K(asynchronous_copies) {
+    local uint s[100];
+    event_t event = async_work_group_strided_copy(s, in + get_group_id(0), 100, 3, 0);
+    wait_group_events(1, &event);
+    O(0) = s[U(0) % 100];
+}
 
 #ifdef cl_khr_fp64
 #define D(k) ((double)SL(k) * 0x1p-58)
 K(double_arithmetic) { OL(0, D(0) + D(1)); OL(1, D(0) * D(1)); OL(2, fma(D(0), D(1), D(2))); OL(3, fmin(D(0), -D(1))); }
 K(double_division) { OL(0, D(0) / (fabs(D(1)) + 1)); OL(1, sqrt(fabs(D(0)))); }
+K(double_edges) {
+    double x = as_double(UL(0) & 0xbfffffffffffffff | (U(2) & 1 ? 0 : 0x2000000000000000)), y = U(3) & 3 ? D(1) * 0x1p-300 : U(3) & 4 ? 0.0 : INFINITY;
+    double q = D(0) / y, r = sqrt(U(4) & 7 ? fabs(x) : y);
+    OL(0, isnan(q) ? 1.0 : q); OL(1, isnan(r) ? 1.0 : r); OL(2, ceil(D(0) / 32)); OL(3, trunc(D(1)) + rint(D(2)) + round(D(3)));
+}
 K(double_conversions) { OF(0, D(0)); OF(1, convert_float_rtz(D(0))); O(2) = (int)D(0); O(3) = D(0) < D(1); OL(2, (double)F(0)); OL(3, floor(D(0))); }
 #endif
