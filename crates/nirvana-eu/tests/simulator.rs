@@ -198,7 +198,8 @@ fn a_barrier_orders_shared_memory_between_threads() {
     };
     let swapped: Vec<_> = (0..16).map(|lane| 4 * (lane ^ 8)).collect();
     assert_eq!(run_on(Gen9, &body(BARRIER), 16, COUNTING).unwrap(), swapped);
-    assert_ne!(run_on(Gen9, &body(""), 16, COUNTING).unwrap(), swapped);
+    let too_soon = run_on(Gen9, &body(""), 16, COUNTING).unwrap_err();
+    assert!(matches!(too_soon.cause, Cause::Unwritten { .. }));
 }
 
 #[test]
@@ -216,7 +217,7 @@ fn a_barrier_that_a_thread_skips_and_an_endless_loop_are_faults() {
 
 #[test]
 fn atomics_take_their_lanes_in_turn() {
-    let body = "mov (8|M0) r5.0<1>:ud 0:ud\nsends (8|M0) r10 r5 r4 0x4C 0x0210B7FE";
+    let body = "mov (8|M0) r5.0<1>:ud 0:ud\nsends (8|M0) r10 r5 r4 0x4C 0x0210B700";
     assert_eq!(run(body), [0, 0, 1, 3, 6, 10, 15, 21]);
 }
 

@@ -1,9 +1,8 @@
 //! Kernels of eight lanes, compiled for each generation and then simulated.
 
-use nirvana_eu::Generation;
-use nirvana_intel::{Options, compile, launch};
-use nirvana_interp::{Binding, Buffer, Launch, Resources};
-use nirvana_ir::{text, verify};
+mod support;
+
+use support::{CHIPS, compiled, run};
 
 const START: &str = r#"nirvana 1
 spirv 1.4
@@ -24,17 +23,17 @@ entry:
 
 /// `body` leaves each lane's result in `%slot`. Its volatile stores keep blocks from being merged.
 fn check(body: &str, expected: impl Fn(u32) -> u32) {
-    let module = text::parse(&format!("{START}{body}\n}}\n")).unwrap();
-    verify(&module).unwrap();
-    let expected = Buffer::from_words(&(0..8).map(expected).collect::<Vec<_>>());
-    for generation in [Generation::Gen9, Generation::Gen11, Generation::Gen12] {
-        let kernel = compile(&module, &Options::new(generation)).unwrap().remove(0);
-        let (mut resources, out) = (Resources::default(), Binding::new(0, 0));
-        resources.buffers.insert(out, Buffer::from_words(&[0; 8]));
-        let options = nirvana_eu::sim::Options { step_limit: 100_000, ..Default::default() };
-        launch::simulate(&kernel, &Launch::default(), &mut resources, &|_, _| None, options)
-            .unwrap();
-        assert_eq!(resources.buffers[&out].bytes(), expected.bytes(), "Gen{generation}:\n{body}");
+    check_module(&format!("{START}{body}\n}}\n"), expected);
+}
+
+fn check_module(source: &str, expected: impl Fn(u32) -> u32) {
+    for generation in CHIPS {
+        let results = run(&compiled(source, generation, None).unwrap(), &[&[0; 8]]);
+        assert_eq!(
+            results[0],
+            (0..8).map(&expected).collect::<Vec<_>>(),
+            "Gen{generation}:\n{source}"
+        );
     }
 }
 
@@ -131,4 +130,70 @@ fn rounded_averages_of_64_bits() {
         );
         check(&body, |_| expected);
     }
+}
+
+#[test]
+fn generic_pointers_lead_to_each_kind_of_memory_at_both_address_sizes() {
+    let body = "%own = variable u32
+        %in_shared = chain %shared, %lane
+        store %own, 100
+        store %in_shared, 200
+        store %slot, 300
+        %first: ptr<Generic, u32> = to_generic %own
+        %second: ptr<Generic, u32> = to_generic %in_shared
+        %third: ptr<Generic, u32> = to_generic %slot
+        %is_first = ult %lane, 3
+        %is_second = ult %lane, 6
+        %later = select %is_second, %second, %third
+        %chosen = select %is_first, %first, %later
+        %kept = variable ptr<Generic, u32>
+        store %kept, %chosen [volatile]
+        %again = load %kept [volatile]
+        %seen = load %again
+        %sum = iadd %seen, %lane
+        store %slot, %sum
+        return";
+    let narrow = START.replace("Physical64", "Physical32").replace("u64x3", "u32x3");
+    for start in [START, &narrow.replace(": u32 = u2u", " = copy")] {
+        let start = start.replace("Kernel, Int64", "Kernel, Int64, GenericPointer");
+        check_module(&format!("{start}{body}\n}}\n"), |lane| 100 * (lane / 3 + 1) + lane);
+    }
+}
+
+#[test]
+fn a_global_variable_starts_with_its_value_and_can_change() {
+    let start = START.replace(
+        "%shared = variable Workgroup array<u32, 8>",
+        "%shared = variable CrossWorkgroup u32, 40",
+    );
+    let body = "%old = atomic_iadd %shared, 1, 0, %lane
+        control_barrier 2, 2, 0x210
+        %new = atomic_load %shared, 1, 0
+        store %slot, %new
+        return";
+    check_module(&format!("{start}{body}\n}}\n"), |_| 40 + 28);
+}
+
+#[test]
+fn a_built_in_may_be_declared_as_a_constant() {
+    let start = START.replace("variable Input", "variable UniformConstant");
+    check_module(&format!("{start}store %slot, %lane\nreturn\n}}\n"), |lane| lane);
+}
+
+#[test]
+fn an_entry_point_pays_only_for_its_own_shared_memory() {
+    let other = "%large = variable Workgroup array<u32, 16384>
+        fn @other() [mode LocalSize 1 1 1] {
+        entry:
+            %first = chain %large, 5
+            store %first, 1 [volatile]
+            return
+        }
+        fn @main";
+    let start = START
+        .replace("fn @main", other)
+        .replace("\n\n%ids", "\nentry Kernel @other \"other\" %large\n%ids");
+    let source =
+        format!("{start}%own = chain %shared, %lane\nstore %own, 1 [volatile]\nreturn\n}}\n");
+    assert_eq!(compiled(&source, CHIPS[0], None).unwrap().shared_bytes, 32);
 }

@@ -1,8 +1,9 @@
-//! Data that a driver supplies: a module's constants and global variables, and structs passed by value.
+//! Data that a driver supplies: built-ins, a module's constants and global variables, and
+//! structs passed by value.
 
 use crate::compile::refuse;
 use nirvana_ir::spv::{decoration, linkage_type, storage_class};
-use nirvana_ir::{Modes, Module, Op, Value};
+use nirvana_ir::{Modes, Module, Op, Props, Type, Value};
 use nirvana_passes::Error;
 use nirvana_passes::lower::{Offsets, SizeOf};
 
@@ -29,6 +30,31 @@ pub fn copy_value_parameters(m: &mut Module) {
         }
     }
     m.resolve_aliases();
+}
+
+/// Early translators from LLVM declare built-ins as constants of another module.
+pub fn make_built_ins_inputs(m: &mut Module) {
+    let mut misplaced = m.globals.clone();
+    misplaced.retain(|&value| {
+        m.op(value) == Op::Variable
+            && m.mode(value) != Modes::INPUT
+            && m.decoration_word(value, decoration::BuiltIn).is_some()
+    });
+    if !m.header.is_kernel() || misplaced.is_empty() {
+        return;
+    }
+    for variable in misplaced {
+        m[variable].ty = m.types.pointer(storage_class::Input, m.variable(variable).ty);
+        m[variable].imm = Modes::INPUT.bits().into();
+    }
+    m.rewrite(|b, inst| {
+        let keeps_class = b.op(inst).is(Props::ADDRESS) || b.op(inst) == Op::Bitcast;
+        let pointee = b.types.pointee(b.ty(inst)).filter(|_| keeps_class)?;
+        if b.types.storage_class(b.ty(b.arg(inst, 0))) == Some(storage_class::Input) {
+            b[inst].ty = b.types.pointer(storage_class::Input, pointee);
+        }
+        None
+    });
 }
 
 /// The module's own variables of one mode, in one piece of memory.
@@ -59,8 +85,7 @@ impl Segment {
         segment.bytes = vec![0; (size as usize).next_multiple_of(4)];
         let start = m[m[m.entry_points[0].function].entry].first();
         let scope = m.const_u32(0);
-        segment.mark =
-            m.before(start).emit(Op::MemoryBarrier, nirvana_ir::Type::VOID, &[scope, scope], 0);
+        segment.mark = m.before(start).emit(Op::MemoryBarrier, Type::VOID, &[scope, scope], 0);
         for variable in variables {
             let initial = m.args(variable).first().copied();
             if let Some(initial) = initial.filter(|&it| !matches!(m.op(it), Op::Null | Op::Undef)) {

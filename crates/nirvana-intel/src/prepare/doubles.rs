@@ -62,6 +62,9 @@ fn quotient<'e>(dividend: Term<'e>, divisor: Term<'e>) -> Term<'e> {
     let estimate = Term::apply(Op::NativeRecip, &[single(y)]);
     let refine = |inverse, _| fma(inverse, fma(-y, inverse, y.float(1.0)), inverse);
     let inverse = (0..3).fold(double(estimate), refine);
+    // Only for a significand of all ones does that settle on the wrong neighbour.
+    let is_all_ones = y.fabs().feq(1f64.next_down());
+    let inverse = is_all_ones.select(y.float(1f64.next_up()).copysign(y), inverse);
     let near = x * inverse;
     finish(single(x) * estimate, fma(fma(-y, near, x), inverse, near), x_exponent - y_exponent)
 }

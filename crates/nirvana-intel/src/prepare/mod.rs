@@ -71,6 +71,7 @@ pub fn prepare(mut module: Module, options: &Options) -> Result<Prepared, Error>
     let workgroup_sizes =
         m.entry_points.iter().map(|entry| workgroup_size(m, entry.function)).collect();
     let size_of = if m.header.is_kernel() { Size::opencl } else { Size::natural };
+    data::make_built_ins_inputs(m);
     data::copy_value_parameters(m);
     carried::expand(m);
     allow_inlining(m);

@@ -46,6 +46,10 @@ impl Selector<'_> {
             .iter()
             .filter(|jump| jump.by_channel && !jump.is_backward())
             .for_each(|jump| has_join[jump.to] = true);
+        let mut last_back = vec![None; blocks.len()];
+        for jump in jumps.iter().filter(|jump| jump.is_backward()) {
+            last_back[jump.to] = Some(jump.from);
+        }
         let labels: Vec<_> = has_join.iter().map(|_| self.f.program.new_label()).collect();
 
         self.block = blocks[0];
@@ -55,11 +59,12 @@ impl Selector<'_> {
         if self.f.generation < Generation::Gen11 && jumps.iter().any(always_forward) {
             self.emit(Opcode::Mov, Self::flag_register(NEVER.0 / 2), &[Operand::dword(0)]);
         }
-        let mut jumps = jumps.into_iter();
+        let (mut jumps, mut loop_end) = (jumps.into_iter(), None);
         for (at, &label) in labels.iter().enumerate() {
             self.place(label, has_join[at]);
             let Some(&block) = blocks.get(at) else { break };
-            self.block = block;
+            loop_end = loop_end.max(last_back[at]);
+            (self.block, self.repeats) = (block, loop_end >= Some(at));
             for inst in m.insts(block).filter(|&inst| !m.op(inst).is(Props::TERMINATOR)) {
                 self.instruction(inst)?;
             }

@@ -36,6 +36,8 @@ struct Selector<'a> {
     f: Function,
     kernel: Kernel,
     block: Block,
+    /// Whether the block lies before a branch back that passes it. So may a way out of a loop.
+    repeats: bool,
     /// For each value, where its parts start and end in `parts`.
     spans: Vec<(u32, u32)>,
     parts: Vec<Operand>,
@@ -89,6 +91,7 @@ pub fn select(
         f,
         kernel,
         block: Block::NONE,
+        repeats: false,
         spans: vec![(0, 0); m.value_bound()],
         parts: Vec::new(),
         part_counts: FxHashMap::default(),

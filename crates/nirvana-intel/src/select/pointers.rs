@@ -172,6 +172,8 @@ impl Selector<'_> {
             (Modes::FUNCTION | Modes::PRIVATE, Some(offset), Some(base)) => {
                 [self.add(base, offset), zero]
             }
+            // It holds a handle, and any use of that is refused.
+            (Modes::FUNCTION | Modes::PRIVATE, None, _) => [zero, zero],
             (Modes::UNIFORM_CONSTANT, Some(offset), _) if variable.initializer.is_some() => {
                 if self.kernel.constant_data.is_empty() {
                     self.kernel.constant_data.clone_from(&self.prepared.constants.bytes);

@@ -50,9 +50,7 @@ impl Selector<'_> {
 
     pub(super) fn define(&mut self, value: Value, mut parts: Parts) {
         // Lanes that leave a loop at different times each need the scalar that they last saw.
-        if self.prepared.divergence.is_divergent(value)
-            && self.m.loops().innermost(self.block).is_some()
-        {
+        if self.prepared.divergence.is_divergent(value) && self.repeats {
             for part in
                 parts.iter_mut().filter(|part| part.is_uniform() && part.register().is_some())
             {

@@ -12,6 +12,7 @@ const MAX_UNROLLED_BYTES: u64 = 256;
 pub struct Copies {
     loops: FxHashMap<[Type; 3], Func>,
     built_ins: FxHashMap<u32, Value>,
+    event: Option<Type>,
 }
 
 impl Copies {
@@ -43,7 +44,21 @@ impl Copies {
         let (one, stride) = (count.int(1), stride.like(count));
         let [to_stride, from_stride] = if fills_shared { [one, stride] } else { [stride, one] };
         self.call([to, from, first, count, step, to_stride, from_stride]);
+        self.event = Some(event.ty());
         Some(event)
+    }
+
+    /// Waiting needs no event, so none has to be kept in memory.
+    pub fn forget_events(&self, m: &mut Module) {
+        let Some(event) = self.event else { return };
+        m.rewrite(|b, inst| match b.op(inst) {
+            Op::Load if b.ty(inst) == event => Some(b.zero(event)),
+            Op::Store if b.ty(b.arg(inst, 1)) == event => {
+                b.remove(inst);
+                Some(inst)
+            }
+            _ => None,
+        });
     }
 
     fn built_in<'e>(&mut self, like: Term<'e>, which: u32, lanes: u32) -> Term<'e> {

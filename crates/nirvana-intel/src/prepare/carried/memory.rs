@@ -2,7 +2,7 @@
 
 use super::numbers::frexp;
 use nirvana_ir::spv::{decoration, glsl, opencl as cl};
-use nirvana_ir::{Op, Type};
+use nirvana_ir::{Flags, Op, Type};
 use nirvana_passes::lower::Term;
 
 pub fn glsl(number: u32, inst: Term) -> Option<Term> {
@@ -72,7 +72,9 @@ fn lane_places<'e>(
 fn to_half<'e>(x: Term<'e>, rounding: Option<&Term>) -> Term<'e> {
     let half = x.emit(Op::F2F, Type::F16, &[x], 0);
     if let Some(mode) = rounding.map(|mode| mode.imm() as u32) {
-        x.builder().decorate(half.value, decoration::FPRoundingMode, &[mode]);
+        let mut b = x.builder();
+        b.decorate(half.value, decoration::FPRoundingMode, &[mode]);
+        b[half.value].flags |= Flags::DECORATED;
     }
     half
 }

@@ -32,6 +32,7 @@ fn name(m: &Module, inst: Value) -> Name {
         (None, opcode, _) => Name::Core(opcode),
         (Some("GLSL.std.450"), _, number) => Name::Glsl(number),
         (Some("OpenCL.std"), _, number) => Name::OpenCl(number),
+        (Some(set), ..) if set.starts_with("NonSemantic.") => Name::Hint,
         _ => Name::Unknown,
     }
 }
@@ -53,6 +54,7 @@ pub fn expand(m: &mut Module) {
         }
     }
     m.resolve_aliases();
+    copies.forget_events(m);
 }
 
 fn expansion(name: Name, inst: Term) -> Option<Term> {
