@@ -17,7 +17,8 @@ use clap::Parser;
 #[derive(Parser)]
 enum Task {
     /// Check the Intel EU tools against their peers
-    Eu(eu::Args),
+    #[command(subcommand)]
+    Eu(eu::Check),
     /// Time nirvana beside spirv-opt
     Bench(bench::Args),
     /// Prove the algebraic rules
@@ -33,7 +34,8 @@ enum Task {
     /// Check the lowerings on the corpus
     Lower(lower::Args),
     /// Check the simulator and the Intel back end against their peers
-    Intel(intel::Args),
+    #[command(subcommand)]
+    Intel(intel::Check),
     /// Regenerate the SPIR-V grammar tables
     Grammar(grammar::Args),
 }

@@ -8,6 +8,8 @@ mod report;
 mod scaling;
 mod tools;
 
+pub use {inputs::stress, scaling::SHAPES, tools::best_of};
+
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use inputs::Corpus;

@@ -10,7 +10,7 @@ use std::path::Path;
 use std::process::Command;
 
 /// Each shape, with the largest size that it allows or that glslang compiles in reasonable time.
-const SHAPES: &[(&str, usize)] = &[
+pub const SHAPES: &[(&str, usize)] = &[
     ("straight", 30_000),
     ("ifs", 10_000),
     ("nesting", 1_000),

@@ -10,7 +10,7 @@ use nirvana_eu::sim::{Cause, Fault};
 use nirvana_intel::{kernel::Kernel, launch::LaunchError, zebin::zebin};
 use nirvana_interp::{Binding, Interpreter, Launch, Options, Resources};
 use nirvana_ir::spv::execution_model;
-use nirvana_ir::{Module, Type};
+use nirvana_ir::{Module, Type, TypeKind};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -79,7 +79,9 @@ pub fn run(args: Args) -> Result<()> {
             .filter(|(name, _)| args.selection.includes(chip, name))
         {
             let (verdict, note) = match trial::compile(module, &trial::options(chip, &[])) {
-                Ok(Err(why)) if why.contains("mage") || why.contains("ampler") => {
+                Ok(Err(why))
+                    if has_images(module) && (why.contains("mage") || why.contains("ampler")) =>
+                {
                     (Verdict::UsesImages, String::new())
                 }
                 Ok(Err(why)) if args.peers && peer_compiles(chip, module, &folder.join(name))? => {
@@ -120,6 +122,11 @@ pub fn run(args: Args) -> Result<()> {
     }
     ensure!(passed, "some modules fail, or too few compile or agree");
     Ok(())
+}
+
+fn has_images(module: &Module) -> bool {
+    let mut kinds = module.types.declared().map(|ty| module.types.kind(ty));
+    kinds.any(|kind| matches!(kind, TypeKind::Image(_) | TypeKind::Sampler))
 }
 
 fn failure(error: anyhow::Error) -> (Verdict, String) {

@@ -124,7 +124,9 @@ impl Binary<'_> {
                     id_bytes = size;
                     continue;
                 }
-                Some("global_id_offset" | "private_base_stateless") => vec![0; size],
+                Some("global_id_offset" | "buffer_offset" | "private_base_stateless") => {
+                    vec![0; size]
+                }
                 Some("local_size" | "enqueued_local_size") => bytes(LOCAL_SIZE),
                 Some("global_size") => bytes(global_size()),
                 Some("group_count") => bytes(GROUPS),

@@ -150,7 +150,7 @@ impl Tally {
         ensure!(!self.0.is_empty(), "nothing was run");
         ensure!(
             self.0.values().all(|[_, failed]| *failed == 0),
-            "the simulator disagrees with {peer}"
+            "the simulated results differ from those of {peer}"
         );
         Ok(())
     }

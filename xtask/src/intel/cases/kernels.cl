@@ -152,7 +152,7 @@ K(approx_more_library) {
     OF(4, sinpi(F(1)) + cospi(F(2)) + 3); OF(5, atan2pi(x, F(1))); OF(6, powr(x, F(1) / 8)); OF(7, fmod(F(0), 4.0f) + 8);
 }
 K(constants_backward) { constant uint *p = primes + 7; for (uint k = 0; k < (U(0) & 3); k++) { p -= 1 + (U(k) & 1); O(k) = p[-1]; } O(4) = p - primes; }
-K(private_table) { const uchar table[9] = {4, 8, 15, 16, 23, 42, 7, 9, 200}; uint copy[3] = {5, 6, 7}; copy[U(1) % 3] = 1; O(0) = table[U(0) % 9]; O(1) = copy[U(2) % 3]; }
+K(private_table) { const ushort table[9] = {4, 8, 15, 16, 23, 42, 7, 9, 200}; uint copy[3] = {5, 6, 7}; copy[U(1) % 3] = 1; O(0) = table[U(0) % 9]; O(1) = copy[U(2) % 3]; }
 K(null_in_shared) { local uint s[ITEMS]; s[LID] = U(0); barrier(CLK_LOCAL_MEM_FENCE); local uint *p = U(1) & 1 ? s + (U(2) & 1) : 0; O(0) = p ? *p : 5; }
 typedef struct { uint words[90]; } Large;
 K(large_copy) { Large copy = *(global const Large *)(in + ID); copy.words[U(0) % 90] = 3; O(0) = copy.words[U(1) % 90]; }
@@ -170,7 +170,7 @@ K(double_division) { OL(0, D(0) / (fabs(D(1)) + 1)); OL(1, sqrt(fabs(D(0)))); }
 K(double_edges) {
     double x = as_double(UL(0) & 0xbfffffffffffffff | (U(2) & 1 ? 0 : 0x2000000000000000)), y = U(3) & 3 ? D(1) * 0x1p-300 : U(3) & 4 ? 0.0 : INFINITY;
     double q = D(0) / y, r = sqrt(U(4) & 7 ? fabs(x) : y);
-    OL(0, isnan(q) ? 1.0 : q); OL(1, isnan(r) ? 1.0 : r); OL(2, ceil(D(0) / 32)); OL(3, trunc(D(1)) + rint(D(2)) + round(D(3)));
+    OL(0, isnan(q) ? 1.0 : q); OL(1, isnan(r) ? 1.0 : r); OL(2, ceil(D(0) / 32) + 0.0); OL(3, trunc(D(1)) + rint(D(2)) + round(D(3)));
 }
 K(double_conversions) { OF(0, D(0)); OF(1, convert_float_rtz(D(0))); O(2) = (int)D(0); O(3) = D(0) < D(1); OL(2, (double)F(0)); OL(3, floor(D(0))); }
 #endif
