@@ -42,7 +42,13 @@ pub fn check_globals(
                 "transform feedback of a narrow type".to_owned()
             }
             Op::Variable => continue,
-            _ => format!("a specialization constant of {}; set its value first", describe(ty)),
+            Op::SpecConst => {
+                format!("a specialization constant of {}; set its value first", describe(ty))
+            }
+            _ => format!(
+                "a constant that is computed in {}; set the values of its operands first",
+                describe(ty)
+            ),
         };
         return Err(refusal(global, what));
     }

@@ -10,6 +10,7 @@ mod halves;
 mod limits;
 mod prepare;
 mod retype;
+mod spec_operations;
 mod storage;
 mod types;
 mod word_access;
@@ -56,6 +57,8 @@ pub fn remove_features(
         Walk::default().run_on(module, is(Op::F2F), halves::skip_round_trip);
     }
     types::narrow_array_lengths(module, remove);
+    let removed = types::types_holding(module, |ty| remove.removes_arithmetic(ty), |_| false);
+    spec_operations::move_into_functions(module, &removed);
     // Device addresses are computed in 64 bits, which the module may not have asked for.
     if buffers::to_words(module, remove)? && !module.header.has(capability::Int64) {
         remove |= Features::INT64;
