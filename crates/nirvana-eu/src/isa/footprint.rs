@@ -1,6 +1,6 @@
 //! Which bytes of the general registers an operand touches.
 
-use super::{File, Format, Instruction, Opcode, Place, REGISTER_BYTES};
+use super::{File, Format, Instruction, Opcode, Place, REGISTER_BYTES, Swizzle};
 use std::ops::Range;
 
 /// Bytes of consecutive general registers: exact for the first two, and all of any others.
@@ -27,6 +27,12 @@ impl Footprint {
             end = end.max(offset + size);
         }
         Self { first, count: end.div_ceil(REGISTER_BYTES) as u16, bytes }
+    }
+
+    /// The same for `count` elements that lie `step` bytes apart.
+    fn of_run(first: u16, size: u32, start: u32, step: u32, count: u8) -> Self {
+        let count = if step == 0 { count.min(1) } else { count };
+        Self::of_elements(first, size, (0..count.into()).map(|index: u32| start + index * step))
     }
 
     pub fn registers(self) -> Range<u32> {
@@ -99,6 +105,10 @@ impl Instruction {
                 (Opcode::Line | Opcode::Pln, 0) => run(16),
                 (Opcode::Pln, _) => {
                     Footprint::whole(first, 2 * u16::from(self.exec_size.div_ceil(8)))
+                }
+                _ if source.swizzle == Swizzle::XYZW && source.region.stride().is_some() => {
+                    let step = source.element_offset(1);
+                    Footprint::of_run(first, source.ty.size(), offset, step, self.exec_size)
                 }
                 _ => {
                     let offsets =

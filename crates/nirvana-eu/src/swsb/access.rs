@@ -15,12 +15,18 @@ pub enum Doubt {
 
 /// A unit outside the in-order pipeline. It reads the sources of instructions on the same
 /// channels in order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Unit {
     /// `None` for `math`.
     function: Option<SharedFunction>,
     first_channel: u8,
     exec_size: u8,
+}
+
+impl Unit {
+    pub(super) fn key(self) -> [u8; 3] {
+        [self.function.map_or(0, |function| 1 + function as u8), self.first_channel, self.exec_size]
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,6 +38,11 @@ pub struct Access {
 }
 
 impl Access {
+    /// A bit for each.
+    pub(super) fn read_registers(&self) -> u128 {
+        self.reads.iter().fold(0, |all, read| all | read.register_set())
+    }
+
     pub fn of(instruction: &Instruction, doubt: Doubt) -> Self {
         let guess = |place: Place, longest| match (place.in_file(File::General), doubt) {
             (Some(register), Doubt::Least) => Footprint::whole(register.number.into(), 1),

@@ -1,6 +1,7 @@
 //! Setting the annotations of a whole program.
 
-use super::{Doubt, Scoreboard, Wait, accesses, along_all_paths};
+use super::in_flight::InFlight;
+use super::{Doubt, Wait, accesses, along_all_paths};
 use crate::isa::{
     File, Format, Instruction, Opcode, Options, Program, Source, Swsb, Token, TokenUse, Type,
 };
@@ -30,24 +31,22 @@ pub fn annotate(program: &mut Program) -> Vec<usize> {
     // Without branches some channel is always enabled, and so no instruction is dropped.
     let straight = instructions.iter().all(|i| i.opcode.format() != Format::Branch);
 
-    let plans = along_all_paths(program, Doubt::Most, |scoreboard: &mut Scoreboard, index| {
+    let plans = along_all_paths(program, Doubt::Most, |in_flight: &mut InFlight, index| {
         let (instruction, access) = (&instructions[index], &accesses[index]);
         let certain = straight || instruction.has(Options::NO_MASK);
         let mut plan = Plan::default();
-        scoreboard
-            .hazards(instruction.opcode, access, certain)
-            .for_each(|hazard| plan.add(hazard.wait));
+        in_flight.waits(instruction.opcode, access, certain, |wait| plan.add(wait));
         if leaves_sight(instruction) {
-            scoreboard.outstanding().for_each(|wait| plan.add(wait));
+            in_flight.outstanding(|wait| plan.add(wait));
         }
         if instructions[index.saturating_sub(1)..=index].iter().any(touches_thread_state) {
             plan.add(Wait::Distance(1));
         }
         plan.fit(instruction.opcode, tokens[index]);
-        plan.settle(scoreboard, certain);
+        plan.settle(in_flight, certain);
         // Compilers disagree on whether these count; a distance that is too short is always safe.
         if !matches!(instruction.opcode, Opcode::Nop | Opcode::Halt) {
-            scoreboard.issue(instruction.opcode, plan.swsb, access, index);
+            in_flight.issue(instruction.opcode, plan.swsb, access);
         }
         plan
     });
@@ -107,15 +106,15 @@ impl Plan {
         };
     }
 
-    fn settle(&self, scoreboard: &mut Scoreboard, certain: bool) {
+    fn settle(&self, in_flight: &mut InFlight, certain: bool) {
         for token in 0..16 {
             if self.destinations >> token & 1 != 0 {
-                scoreboard.settle(Wait::Destination(token), true);
+                in_flight.settle(Wait::Destination(token), true);
             } else if self.sources >> token & 1 != 0 {
-                scoreboard.settle(Wait::Source(token), true);
+                in_flight.settle(Wait::Source(token), true);
             }
         }
-        self.swsb.waits().for_each(|wait| scoreboard.settle(wait, certain));
+        self.swsb.waits().for_each(|wait| in_flight.settle(wait, certain));
     }
 }
 

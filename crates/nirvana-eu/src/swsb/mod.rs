@@ -1,11 +1,12 @@
 //! Gen12's software scoreboard: the hardware does not track dependencies through the general
 //! registers, so each instruction says what it waits for.
 //!
-//! [`Scoreboard`] is the one model of what is still in flight. [`missing`] runs it over every path
-//! of a program to find what is not waited for, and [`annotate`] to add the waits.
+//! [`Scoreboard`] is the exact model of what is still in flight. [`missing`] runs it over every path
+//! of a program to find what is not waited for. [`annotate`] adds waits, by a coarser model.
 
 mod access;
 mod annotate;
+mod in_flight;
 mod scoreboard;
 
 pub use access::{Access, Doubt, Unit, accesses};
@@ -14,6 +15,7 @@ pub use scoreboard::{Hazard, HazardKind, IN_ORDER_WINDOW, Scoreboard, Wait, wait
 
 use crate::flow;
 use crate::isa::Program;
+use smallvec::SmallVec;
 use std::collections::BTreeSet;
 
 /// Each instruction, by index, that may run before something that it depends on has finished.
@@ -26,17 +28,27 @@ pub fn missing(program: &Program) -> Vec<(usize, Hazard)> {
     hazards.filter_map(|(index, hazard)| Some((index, hazard?))).collect()
 }
 
+/// What is in flight at one place.
+trait State: Clone + Default {
+    fn end_block(&mut self) {}
+
+    fn jump_forward(&mut self) {}
+
+    /// Adds what is in flight on another path, and says whether any of it was new.
+    fn merge(&mut self, other: &Self) -> bool;
+}
+
 /// What `step` says of each instruction, given everything that may be in flight before it.
-fn along_all_paths<T: Clone + Default>(
+fn along_all_paths<S: State, T: Clone + Default>(
     program: &Program,
     doubt: Doubt,
-    mut step: impl FnMut(&mut Scoreboard, usize) -> T,
+    mut step: impl FnMut(&mut S, usize) -> T,
 ) -> Vec<T> {
     let starts = flow::block_starts(program);
     let blocks = starts.len() - 1;
     let mut results = vec![T::default(); program.instructions.len()];
     // What may be in flight on entry only ever grows, and is bounded, so this ends.
-    let mut entries = vec![Scoreboard::default(); blocks];
+    let mut entries = vec![S::default(); blocks];
     let mut stale: BTreeSet<usize> = (0..blocks).collect();
     let mut next = 0;
     while let Some(&block) = stale.range(next..).next().or(stale.first()) {
@@ -49,8 +61,13 @@ fn along_all_paths<T: Clone + Default>(
         let last = starts[next] - 1;
         let others = flow::successors(program, last).filter(|_| doubt == Doubt::Most);
         // The jump comes after the fall-through, so marking it does not affect that.
+        let mut successors = SmallVec::<[usize; 4]>::new();
         for successor in flow::channel_successors(program, last).chain(others) {
-            if doubt == Doubt::Least && successor > last + 1 {
+            successors.extend(Some(successor).filter(|new| !successors.contains(new)));
+        }
+        scoreboard.end_block();
+        for successor in successors {
+            if successor > last + 1 {
                 scoreboard.jump_forward();
             }
             let successor = starts.partition_point(|&start| start < successor);

@@ -1,6 +1,6 @@
 //! What is in flight, what an instruction must wait for, and what its waits settle.
 
-use super::{Access, Unit};
+use super::{Access, State, Unit};
 use crate::isa::{
     Footprint, Format, GENERAL_REGISTERS, Instruction, Opcode, Place, Slot, Swsb, TokenUse,
 };
@@ -51,7 +51,7 @@ pub struct Hazard {
     pub across_jump: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Owner {
     InOrder { distance: u8 },
     Token(u8),
@@ -64,8 +64,6 @@ struct Pending {
     unit: Option<Unit>,
     register: u8,
     is_write: bool,
-    /// Waited for, but only by an instruction that is dropped when no channel is enabled.
-    settled_if_enabled: bool,
     across_jump: bool,
     /// The tokens of later instructions that use this register in the same unit, and so after it.
     followers: u16,
@@ -74,15 +72,31 @@ struct Pending {
 }
 
 impl Pending {
-    fn key(&self) -> impl Ord + use<> {
-        (
-            self.owner,
-            self.unit,
+    /// All that tells one entry from another, as a number to sort by.
+    fn key(&self) -> u64 {
+        let owner = match self.owner {
+            Owner::InOrder { distance } => distance,
+            Owner::Token(token) => 0x80 | token,
+        };
+        let [function, first_channel, exec_size] = self.unit.map_or([0; 3], Unit::key);
+        let [is_write, across] = [self.is_write, self.across_jump].map(u8::from);
+        u64::from_be_bytes([
+            owner,
+            function,
+            first_channel,
+            exec_size,
             self.register,
-            self.is_write,
-            self.settled_if_enabled,
-            self.across_jump,
-        )
+            is_write,
+            across,
+            0,
+        ])
+    }
+
+    /// Takes in another with the same key, and says whether that changed it.
+    fn absorb(&mut self, other: &Self) -> bool {
+        let before = (self.bytes, self.followers);
+        (self.bytes, self.followers) = (self.bytes | other.bytes, self.followers & other.followers);
+        before != (self.bytes, self.followers)
     }
 
     fn is_settled_by(&self, wait: Wait) -> bool {
@@ -123,35 +137,28 @@ impl Scoreboard {
         access: &Access,
         id: usize,
     ) -> Option<Hazard> {
-        waits(instruction).for_each(|wait| self.settle(wait, true));
+        waits(instruction).for_each(|wait| self.settle(wait));
         let urgency = |hazard: &Hazard| match hazard.wait {
             Wait::Destination(_) => (hazard.across_jump, 0),
             Wait::Source(_) => (hazard.across_jump, 1),
             Wait::Distance(distance) => (hazard.across_jump, 1 + distance),
         };
-        let worst =
-            |board: &Self| board.hazards(instruction.opcode, access, true).min_by_key(urgency);
+        let worst = |board: &Self| board.hazards(instruction.opcode, access).min_by_key(urgency);
         let first = worst(self);
         // Settling them keeps one fault from being reported by every later reader.
         let mut open = first;
         while let Some(hazard) = open {
-            self.settle(hazard.wait, true);
+            self.settle(hazard.wait);
             open = worst(self);
         }
         self.issue(instruction.opcode, instruction.swsb, access, id);
         first
     }
 
-    /// The open dependencies of an instruction. `no_mask` is whether it runs even with no channel
-    /// enabled, when the waits of masked instructions before it may have been dropped.
-    pub(super) fn hazards(
-        &self,
-        opcode: Opcode,
-        access: &Access,
-        no_mask: bool,
-    ) -> impl Iterator<Item = Hazard> {
-        let open =
-            self.pending.iter().filter(move |pending| no_mask || !pending.settled_if_enabled);
+    /// The open dependencies of an instruction.
+    fn hazards(&self, opcode: Opcode, access: &Access) -> impl Iterator<Item = Hazard> {
+        let touched = access.read_registers() | access.writes.register_set();
+        let open = self.pending.iter().filter(move |pending| touched >> pending.register & 1 != 0);
         open.filter_map(move |pending| {
             let register = pending.register.into();
             let touches = |footprint: &Footprint| footprint.bytes_of(register) & pending.bytes != 0;
@@ -182,21 +189,11 @@ impl Scoreboard {
         })
     }
 
-    /// Everything that would have to be waited for to leave nothing in flight.
-    pub(super) fn outstanding(&self) -> impl Iterator<Item = Wait> {
-        self.pending.iter().map(Pending::wait)
+    fn settle(&mut self, wait: Wait) {
+        self.pending.retain(|pending| !pending.is_settled_by(wait));
     }
 
-    /// `certain` is whether the wait happens even with no channel enabled.
-    pub(super) fn settle(&mut self, wait: Wait, certain: bool) {
-        self.pending.retain_mut(|pending| {
-            let settled = pending.is_settled_by(wait);
-            pending.settled_if_enabled |= settled;
-            !(settled && certain)
-        });
-    }
-
-    pub(super) fn issue(&mut self, opcode: Opcode, swsb: Swsb, access: &Access, id: usize) {
+    fn issue(&mut self, opcode: Opcode, swsb: Swsb, access: &Access, id: usize) {
         let owner = match swsb.token {
             _ if opcode.format() == Format::Sync => return,
             Some(token) if opcode.is_out_of_order() && token.usage == TokenUse::Set => {
@@ -232,23 +229,12 @@ impl Scoreboard {
                     unit: access.unit,
                     register,
                     is_write,
-                    settled_if_enabled: false,
                     across_jump: false,
                     followers: 0,
                     bytes,
                     issued_as,
                 });
             }
-        }
-        // Only uncertain waits on a token that is taken again and again can pile up so.
-        if self.pending.len() > 8192 {
-            self.combine();
-        }
-    }
-
-    pub(super) fn jump_forward(&mut self) {
-        for pending in &mut self.pending {
-            pending.across_jump = matches!(pending.owner, Owner::InOrder { .. });
         }
     }
 
@@ -262,31 +248,50 @@ impl Scoreboard {
         });
     }
 
-    /// Adds what is in flight on another path, and says whether any of it was new.
-    pub(super) fn merge(&mut self, other: &Self) -> bool {
-        let weight = |board: &Self| {
-            board
-                .pending
-                .iter()
-                .map(|p| p.bytes.count_ones() + p.followers.count_zeros())
-                .sum::<u32>()
-        };
-        let before = weight(self);
-        self.pending.extend_from_slice(&other.pending);
-        self.combine();
-        weight(self) != before
-    }
-
-    fn combine(&mut self) {
-        self.pending.sort_by_key(Pending::key);
+    /// Leaves one entry for each key, in the order that merging needs.
+    fn sort(&mut self) {
+        self.pending.sort_by_cached_key(Pending::key);
         self.pending.dedup_by(|later, kept| {
             let same = later.key() == kept.key();
             if same {
-                kept.bytes |= later.bytes;
-                kept.followers &= later.followers;
+                kept.absorb(later);
             }
             same
         });
+    }
+}
+
+impl State for Scoreboard {
+    fn end_block(&mut self) {
+        self.sort();
+    }
+
+    fn jump_forward(&mut self) {
+        for pending in &mut self.pending {
+            pending.across_jump = matches!(pending.owner, Owner::InOrder { .. });
+        }
+        self.sort();
+    }
+
+    fn merge(&mut self, other: &Self) -> bool {
+        let (mut changed, mut at, count) = (false, 0, self.pending.len());
+        if count == 0 {
+            self.pending.clone_from(&other.pending);
+            return !other.pending.is_empty();
+        }
+        for theirs in &other.pending {
+            let key = theirs.key();
+            at += self.pending[at..count].iter().take_while(|own| own.key() < key).count();
+            match self.pending[..count].get_mut(at).filter(|own| own.key() == key) {
+                Some(own) => changed |= own.absorb(theirs),
+                None => self.pending.push(*theirs),
+            }
+        }
+        if self.pending.len() > count {
+            // A stable sort merges two sorted runs in one pass.
+            self.pending.sort_by_key(Pending::key);
+        }
+        changed || self.pending.len() > count
     }
 }
 
