@@ -89,3 +89,15 @@ fn under_a_branch_a_masked_wait_does_not_protect_an_unmasked_reader() {
     let branching = annotated(&format!("{LOAD}; (f0.0) if (8) a a; {body}; a: endif (8) b; b:"));
     assert_eq!(branching[2..5], ["not {$0.dst}", "not", "not {$0.dst}"]);
 }
+
+#[test]
+fn a_masked_wait_does_not_settle_an_unmasked_send_for_good() {
+    let last_waits = |mask| {
+        let mut program = program(&format!(
+            "(f0.0) if (8) a a; {mask} {LOAD}; not (8) r8:d r4:d; a: endif (8) b; b: mov (8) r4:d 1:d"
+        ));
+        swsb::annotate(&mut program);
+        program.instructions.last().unwrap().swsb.token.is_some()
+    };
+    assert_eq!([last_waits("(W)"), last_waits("")], [true, false]);
+}

@@ -3,7 +3,7 @@
 use crate::allocate::allocate;
 use crate::kernel::{Kernel, Stats};
 use crate::prepare::{self, Prepared};
-use crate::{coalesce, dead_code, legalize, schedule, select};
+use crate::{coalesce, dead_code, fusion, legalize, schedule, select};
 use nirvana_eu::{Generation, Opcode, swsb};
 use nirvana_ir::spv::execution_model;
 use nirvana_ir::{Module, Value};
@@ -90,6 +90,7 @@ fn compile_entry(prepared: &Prepared, entry: usize, options: &Options) -> Result
         let (mut function, mut kernel) = select::select(prepared, entry, generation, simd)?;
         dead_code::remove(&mut function);
         coalesce::coalesce(&mut function);
+        fusion::guard(&mut function);
         legalize::legalize(&mut function)?;
         schedule::schedule(&mut function);
         let Some(allocation) = allocate(&mut function, Some(&simd) == widths.last()) else {

@@ -1,6 +1,7 @@
 //! Runs a compiled kernel in the simulator, as a driver would on a GPU.
 
 use crate::kernel::{ArgumentKind, Kernel, Surface};
+use nirvana_eu::Generation;
 use nirvana_eu::binary::DecodeError;
 use nirvana_eu::sim::{Allocation, Dispatch, Fault, Memory, Options, Simulator};
 use nirvana_interp::{Binding, Launch, Resources};
@@ -62,6 +63,7 @@ pub fn simulate(
         .map(|thread| [&dispatch.local_ids(thread)[..], &arguments].concat())
         .collect();
     let Bound { mut memory, buffers, .. } = bound;
+    let options = Options { fused: kernel.generation == Generation::Gen12, ..options };
     let steps =
         Simulator::new(kernel.generation, &kernel.code)?.run(&dispatch, &mut memory, options)?;
     for (binding, allocation) in buffers {

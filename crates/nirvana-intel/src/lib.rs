@@ -4,6 +4,7 @@ pub mod allocate;
 mod coalesce;
 mod compile;
 mod dead_code;
+mod fusion;
 pub mod kernel;
 pub mod launch;
 mod legalize;

@@ -1,6 +1,7 @@
 //! EU instructions on virtual registers: what selection makes and register allocation consumes.
 
 use nirvana_eu::{Generation, Instruction, Label, Program};
+use rustc_hash::FxHashSet;
 
 /// A run of bytes that the allocator places in the general registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -47,6 +48,8 @@ pub struct Function {
     pub program: Program,
     /// What each thread uses of scratch so far: a multiple of 32.
     pub scratch_bytes: u32,
+    /// The labels after which code may run with no channel enabled.
+    pub may_idle: FxHashSet<Label>,
 }
 
 impl Function {

@@ -84,6 +84,28 @@ fn lanes_keep_what_they_computed_on_their_way_out_of_a_loop() {
 }
 
 #[test]
+fn a_thread_keeps_its_scalars_while_its_partner_goes_on() {
+    let body = "branch head(0, 1)
+        head(%round: u32, %hash: u32):
+            %rounds = load %subgroup
+            %goes_on = uge %rounds, %round
+            branch_if %goes_on, step, done merge done continue step
+        step:
+            %place = chain %data, 1, 0, %round
+            %factor = load %place
+            %mixed = imul %hash, %factor
+            %next = iadd %round, 1
+            branch head(%next, %mixed)
+        done:
+            store %slot, %hash";
+    let source = shader("", "%subgroup = variable Input u32 [BuiltIn SubgroupId]", body);
+    for kernel in on_every_chip(&source.replace("@main %index", "@main %index, %subgroup")) {
+        let expected = each(|i| [2, 6, 30, 210, 2310][i as usize / usize::from(kernel.simd)]);
+        assert_eq!(run(&kernel, &[&[0; COUNT], &[2, 3, 5, 7, 11]])[0], expected);
+    }
+}
+
+#[test]
 fn shared_memory_is_cleared_only_where_the_shader_asks() {
     let body = "%place = chain %shared, %x\n%old = atomic_or %place, 2, 0, 0\nstore %slot, %old";
     let declare = |initial| format!("%shared = variable Workgroup array<u32, 101>{initial}");

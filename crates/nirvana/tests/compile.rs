@@ -62,3 +62,18 @@ fn other_stages_are_refused_by_name() {
     assert!(!ok && error.contains("a.nir: `main` is a vertex shader"), "{error}");
     assert!(!folder.path().join("a.bin").exists());
 }
+
+#[test]
+fn the_simulator_prints_what_the_interpreter_does() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.nir"), SHADER).unwrap();
+    let run = |more| {
+        nirvana(folder.path(), &format!("run a.nir --buffer 0:0=3,100,7 --print 0:0=3{more}"))
+    };
+    for more in ["", " --target skl", " --target icl --simd 32", " --target tgl --simd 8"] {
+        assert_eq!(run(more), (true, "0x9 0x64 0x31\n".into()), "{more}");
+    }
+    assert!(run(" --target tgl --trace").1.contains("0,0,0/3 0x0000 "));
+    let (ok, error) = run(" --target tgl --simd 12");
+    assert!(!ok && error.contains("8, 16 or 32 lanes"), "{error}");
+}

@@ -85,6 +85,8 @@ impl Selection {
         let mut print = |line: &str| println!("{line}");
         let options = Options {
             jumps_drain: self.jumps_drain,
+            // Intel's compiler jumps with whole threads, which the model of fusion leaves out.
+            fused: chip.generation == Generation::Gen12 && !self.jumps_drain,
             trace: self.trace.then_some(&mut print),
             ..Options::default()
         };

@@ -53,13 +53,22 @@ pub struct Options<'a> {
     pub allow_unwritten: bool,
     /// Takes it that Gen12's in-order pipeline empties during a jump, as Intel's compiler does.
     pub jumps_drain: bool,
+    /// Runs threads in pairs, as Gen12 does: each passes, with no channel enabled, through the code
+    /// that only the other needs.
+    pub fused: bool,
     /// Is given a line for each instruction that runs, with what it wrote.
     pub trace: Option<&'a mut dyn FnMut(&str)>,
 }
 
 impl Default for Options<'_> {
     fn default() -> Self {
-        Self { step_limit: 50_000_000, allow_unwritten: false, jumps_drain: false, trace: None }
+        Self {
+            step_limit: 50_000_000,
+            allow_unwritten: false,
+            jumps_drain: false,
+            fused: false,
+            trace: None,
+        }
     }
 }
 

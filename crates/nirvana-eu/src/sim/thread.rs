@@ -145,6 +145,30 @@ impl Thread {
         Ok(true)
     }
 
+    /// Passes through an instruction for its partner's sake. Only an unmasked one does anything,
+    /// or waits for anything.
+    pub fn idle(
+        &mut self,
+        simulator: &Simulator,
+        group: &mut Workgroup,
+        index: usize,
+    ) -> Result<(), Cause> {
+        let instruction = &simulator.program.instructions[index];
+        if !instruction.has(Options::NO_MASK) || instruction.opcode.format() == Format::Branch {
+            self.scoreboard.execute(
+                &Instruction::bare(instruction.opcode),
+                &Access::default(),
+                index,
+            );
+            return Ok(());
+        }
+        let own = std::mem::replace(&mut self.flow, Flow::new(0));
+        self.flow.next = index;
+        self.step(simulator, group)?;
+        self.flow = own;
+        Ok(())
+    }
+
     /// Lets every in-order instruction finish.
     pub fn drain(&mut self) {
         let wait = Instruction {

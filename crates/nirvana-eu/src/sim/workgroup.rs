@@ -52,34 +52,48 @@ pub fn run(
         }
     };
     let mut steps = 0;
-    while !threads.is_empty() {
+    while threads.iter().any(|thread| !thread.ended) {
         let before = steps;
-        for thread in &mut threads {
+        for team in threads.chunks_mut(if options.fused { 2 } else { 1 }) {
             for _ in 0..TURN {
-                let (index, active) = (thread.flow.next, thread.flow.active);
-                if thread.ended
-                    || !thread.step(simulator, &mut group).map_err(|cause| fault(thread, cause))?
-                {
+                // Of two that are fused, the one that is further back leads.
+                let running = team.iter().filter(|thread| !thread.ended);
+                let Some(index) = running.map(|thread| thread.flow.next).min() else { break };
+                let so_far = steps;
+                for thread in team.iter_mut().filter(|thread| !thread.ended) {
+                    let active = thread.flow.active;
+                    if thread.flow.next != index {
+                        thread
+                            .idle(simulator, &mut group, index)
+                            .map_err(|cause| fault(thread, cause))?;
+                        continue;
+                    } else if !thread
+                        .step(simulator, &mut group)
+                        .map_err(|cause| fault(thread, cause))?
+                    {
+                        break;
+                    }
+                    if options.jumps_drain && thread.flow.next != index + 1 {
+                        thread.drain();
+                    }
+                    if let Some(trace) = &mut options.trace {
+                        let [x, y, z] = id;
+                        let line = thread.trace_line(simulator, index, active);
+                        trace(&format!("{x},{y},{z}/{} {line}", thread.index));
+                    }
+                    steps += 1;
+                }
+                if steps == so_far {
                     break;
                 }
-                if options.jumps_drain && thread.flow.next != index + 1 {
-                    thread.drain();
-                }
-                if let Some(trace) = &mut options.trace {
-                    let [x, y, z] = id;
-                    let line = thread.trace_line(simulator, index, active);
-                    trace(&format!("{x},{y},{z}/{} {line}", thread.index));
-                }
-                steps += 1;
             }
             if steps > options.step_limit {
-                return Err(fault(thread, Cause::StepLimit(options.step_limit)));
+                return Err(fault(&team[0], Cause::StepLimit(options.step_limit)));
             }
         }
-        if steps == before {
-            return Err(fault(&threads[0], Cause::Deadlock));
+        if let Some(stuck) = threads.iter().find(|thread| !thread.ended && steps == before) {
+            return Err(fault(stuck, Cause::Deadlock));
         }
-        threads.retain(|thread| !thread.ended);
     }
     Ok(steps)
 }

@@ -46,7 +46,7 @@ pub fn annotate(program: &mut Program) -> Vec<usize> {
         plan.settle(in_flight, certain);
         // Compilers disagree on whether these count; a distance that is too short is always safe.
         if !matches!(instruction.opcode, Opcode::Nop | Opcode::Halt) {
-            in_flight.issue(instruction.opcode, plan.swsb, access);
+            in_flight.issue(instruction, plan.swsb, access);
         }
         plan
     });

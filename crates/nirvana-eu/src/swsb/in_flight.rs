@@ -2,7 +2,7 @@
 //! [`Scoreboard`](super::Scoreboard), and so takes the same time for every instruction.
 
 use super::{Access, IN_ORDER_WINDOW, State, Wait};
-use crate::isa::{Footprint, Format, Opcode, Swsb, TokenUse};
+use crate::isa::{Footprint, Format, Instruction, Opcode, Options, Swsb, TokenUse};
 
 const WINDOW: usize = IN_ORDER_WINDOW as usize;
 /// The in-order instructions by distance, and then the tokens.
@@ -35,6 +35,8 @@ pub struct InFlight {
     open: [Registers; OWNERS],
     /// That, and what was waited for only by instructions that are dropped if no channel is enabled.
     doubted: [Registers; OWNERS],
+    /// The part of that which unmasked instructions use. They run where those waits are dropped.
+    unmasked: [Registers; OWNERS],
     /// By distance, the exact bytes that this block's in-order instructions write.
     written_here: [Option<Footprint>; WINDOW],
 }
@@ -71,7 +73,8 @@ impl InFlight {
     }
 
     pub fn settle(&mut self, wait: Wait, certain: bool) {
-        for owners in [&mut self.open].into_iter().chain(certain.then_some(&mut self.doubted)) {
+        let all = [&mut self.open, &mut self.doubted, &mut self.unmasked];
+        for owners in all.into_iter().take(if certain { 3 } else { 1 }) {
             match wait {
                 Wait::Distance(distance) => {
                     owners[usize::from(distance) - 1..WINDOW].fill(Registers::default())
@@ -84,33 +87,44 @@ impl InFlight {
         }
     }
 
-    pub fn issue(&mut self, opcode: Opcode, swsb: Swsb, access: &Access) {
-        let own = Registers::from(access);
+    pub fn issue(&mut self, instruction: &Instruction, swsb: Swsb, access: &Access) {
+        let (own, opcode) = (Registers::from(access), instruction.opcode);
+        let unmasked = if instruction.has(Options::NO_MASK) { own } else { Registers::default() };
+        let all = [(&mut self.open, own), (&mut self.doubted, own), (&mut self.unmasked, unmasked)];
         if let Some(token) = swsb.token.filter(|token| token.usage == TokenUse::Set) {
-            for owners in [&mut self.open, &mut self.doubted] {
+            for (owners, own) in all {
                 let holders = &mut owners[WINDOW + usize::from(token.id)];
                 *holders = *holders | own;
             }
         } else if !opcode.is_out_of_order() && opcode.format() != Format::Sync {
-            for owners in [&mut self.open, &mut self.doubted] {
+            for (owners, own) in all {
                 owners.copy_within(..WINDOW - 1, 1);
                 owners[0] = own;
             }
             self.written_here.copy_within(..WINDOW - 1, 1);
             self.written_here[0] = Some(access.writes);
         }
+        // Channels may come back here, after all the waits before were dropped.
+        if opcode.format() == Format::Branch && !matches!(opcode, Opcode::If | Opcode::Goto) {
+            add(&mut self.open, &self.unmasked);
+        }
     }
+}
+
+/// Says whether any of the other's was new.
+fn add(own: &mut [Registers; OWNERS], other: &[Registers; OWNERS]) -> bool {
+    let mut changed = false;
+    for (own, &other) in own.iter_mut().zip(other) {
+        changed |= *own | other != *own;
+        *own = *own | other;
+    }
+    changed
 }
 
 impl State for InFlight {
     fn merge(&mut self, other: &Self) -> bool {
-        let mut changed = false;
-        for (own, other) in [(&mut self.open, &other.open), (&mut self.doubted, &other.doubted)] {
-            for (own, &other) in own.iter_mut().zip(other) {
-                changed |= *own | other != *own;
-                *own = *own | other;
-            }
-        }
-        changed
+        add(&mut self.open, &other.open)
+            | add(&mut self.doubted, &other.doubted)
+            | add(&mut self.unmasked, &other.unmasked)
     }
 }

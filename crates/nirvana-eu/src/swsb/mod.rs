@@ -46,35 +46,51 @@ fn along_all_paths<S: State, T: Clone + Default>(
 ) -> Vec<T> {
     let starts = flow::block_starts(program);
     let blocks = starts.len() - 1;
+    let successors = |block: usize| {
+        let (last, mut found) = (starts[block + 1] - 1, SmallVec::<[usize; 4]>::new());
+        let others = flow::successors(program, last).filter(|_| doubt == Doubt::Most);
+        for index in flow::channel_successors(program, last).chain(others) {
+            let successor = starts.partition_point(|&start| start < index);
+            found.extend(Some(successor).filter(|new| *new < blocks && !found.contains(new)));
+        }
+        found
+    };
+    let successors: Vec<_> = (0..blocks).map(successors).collect();
+    // For each block, the first that it or a later one leads to.
+    let mut earliest = vec![blocks; blocks + 1];
+    for block in (0..blocks).rev() {
+        earliest[block] = successors[block].iter().fold(earliest[block + 1], |a, &b| a.min(b));
+    }
+
     let mut results = vec![T::default(); program.instructions.len()];
     // What may be in flight on entry only ever grows, and is bounded, so this ends.
-    let mut entries = vec![S::default(); blocks];
-    let mut stale: BTreeSet<usize> = (0..blocks).collect();
-    let mut next = 0;
-    while let Some(&block) = stale.range(next..).next().or(stale.first()) {
-        stale.remove(&block);
-        next = block + 1;
-        let mut scoreboard = entries[block].clone();
-        for (index, result) in (starts[block]..).zip(&mut results[starts[block]..starts[next]]) {
-            *result = step(&mut scoreboard, index);
-        }
-        let last = starts[next] - 1;
-        let others = flow::successors(program, last).filter(|_| doubt == Doubt::Most);
-        // The jump comes after the fall-through, so marking it does not affect that.
-        let mut successors = SmallVec::<[usize; 4]>::new();
-        for successor in flow::channel_successors(program, last).chain(others) {
-            successors.extend(Some(successor).filter(|new| !successors.contains(new)));
-        }
-        scoreboard.end_block();
-        for successor in successors {
-            if successor > last + 1 {
-                scoreboard.jump_forward();
+    let mut entries: Vec<Option<Box<S>>> = vec![None; blocks];
+    let (mut start, mut stale) = (0, BTreeSet::new());
+    // Each stretch that no later branch leads back into is settled, and then forgotten.
+    for end in (1..=blocks).filter(|&end| earliest[end] >= end) {
+        stale.extend(start..end);
+        let mut next = start;
+        while let Some(&block) = stale.range(next..).next().or(stale.first()) {
+            stale.remove(&block);
+            next = block + 1;
+            let mut state = entries[block].as_deref().cloned().unwrap_or_default();
+            for (index, result) in (starts[block]..).zip(&mut results[starts[block]..starts[next]])
+            {
+                *result = step(&mut state, index);
             }
-            let successor = starts.partition_point(|&start| start < successor);
-            if successor < blocks && entries[successor].merge(&scoreboard) {
-                stale.insert(successor);
+            state.end_block();
+            // The jump comes after the fall-through, so marking it does not affect that.
+            for &successor in &successors[block] {
+                if successor > next {
+                    state.jump_forward();
+                }
+                if entries[successor].get_or_insert_default().merge(&state) && successor < end {
+                    stale.insert(successor);
+                }
             }
         }
+        entries[start..end].fill(None);
+        start = end;
     }
     results
 }

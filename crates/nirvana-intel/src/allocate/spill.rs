@@ -16,6 +16,8 @@ use std::ops::Range;
 /// A copy of up to this many registers serves later mentions for this many operations.
 const REUSED_REGISTERS: usize = 2;
 const REUSE_DISTANCE: u32 = 6;
+/// The same for the header of messages beyond [`REACH`].
+const HEADER_DISTANCE: u32 = 32;
 /// What the offset of a scratch message can reach, in registers.
 const REACH: u32 = 1 << 12;
 const MAX_SCRATCH_BYTES: u32 = 2 << 20;
@@ -40,6 +42,8 @@ struct Rewriter<'a> {
     intervals: &'a Intervals,
     homes: Vec<Option<Home>>,
     copies: Vec<Copy>,
+    /// A copy of r0, and where it was made.
+    header: Option<(Virtual, u32)>,
     position: u32,
     counts: &'a mut Allocation,
 }
@@ -56,8 +60,15 @@ pub fn rewrite(
         return None;
     }
     let items = std::mem::take(&mut function.items);
-    let mut rewriter =
-        Rewriter { function, intervals, homes, copies: Vec::new(), position: 0, counts };
+    let mut rewriter = Rewriter {
+        function,
+        intervals,
+        homes,
+        copies: Vec::new(),
+        header: None,
+        position: 0,
+        counts,
+    };
     for item in items {
         match item {
             Item::Op(op) => rewriter.operation(op)?,
@@ -70,6 +81,7 @@ pub fn rewrite(
                 && copy.registers.len() <= REUSED_REGISTERS
                 && position - copy.last_used < REUSE_DISTANCE
         });
+        rewriter.header = rewriter.header.filter(|_| straight);
         rewriter.position += 1;
     }
     Some(())
@@ -199,17 +211,21 @@ impl Rewriter<'_> {
             );
         }
         // A block message has its offset in the header, in units of 16 bytes.
-        let (header, start) =
-            (self.function.add_virtual(REGISTER_BYTES, REGISTER_BYTES), Place::general(0));
-        let offset = Source::immediate(u64::from(2 * slot), Type::UD);
-        for (count, to, from) in
-            [(8, start, Source::packed(start, Type::UD, 8)), (1, start.advanced(8), offset)]
-        {
+        let start = Place::general(0);
+        let known = self.header.filter(|&(_, since)| self.position - since < HEADER_DISTANCE);
+        let (header, _) = *self.header.insert(known.unwrap_or_else(|| {
+            (self.function.add_virtual(REGISTER_BYTES, REGISTER_BYTES), self.position)
+        }));
+        let mut set = |count, to, from| {
             let inst =
                 Instruction::new(Opcode::Mov, count, Destination::new(to, Type::UD), &[from]);
             let op = Op { inst: inst.with(Options::NO_MASK), dst: Some(header), src: [None; 3] };
             self.function.items.push(Item::Op(op));
+        };
+        if known.is_none() {
+            set(8, start, Source::packed(start, Type::UD, 8));
         }
+        set(1, start.advanced(8), Source::immediate(u64::from(2 * slot), Type::UD));
         let (addressing, words) = (Addressing::Offset(Surface::STATELESS), 2 * registers);
         let (high, unaligned, constant_cache) = (false, false, false);
         (

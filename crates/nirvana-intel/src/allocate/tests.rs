@@ -20,6 +20,7 @@ impl Builder {
             storage,
             program,
             scratch_bytes: 0,
+            may_idle: Default::default(),
         })
     }
 

@@ -21,6 +21,8 @@ use nirvana_passes::{Context, Error, Output, Pass, Target, edit, opt, optimize};
 pub struct Prepared {
     pub module: Module,
     pub divergence: Divergence,
+    /// On Gen12, whose threads run in pairs: the same across a whole dispatch.
+    pub between_threads: Option<Divergence>,
     pub constants: data::Segment,
     pub globals: data::Segment,
     /// For each entry point, like the next.
@@ -97,8 +99,19 @@ pub fn prepare(mut module: Module, options: &Options) -> Result<Prepared, Error>
 
     loops::unify_latches(m);
     let (divergence, uses) = (Divergence::new(m, Scope::Subgroup), count_uses(m));
+    let is_fused = options.generation == Generation::Gen12;
+    let between_threads = is_fused.then(|| Divergence::new(m, Scope::Draw));
     let frames = frames::frames(m, &offsets);
-    Ok(Prepared { module, divergence, constants, globals, frames, workgroup_sizes, uses })
+    Ok(Prepared {
+        module,
+        divergence,
+        between_threads,
+        constants,
+        globals,
+        frames,
+        workgroup_sizes,
+        uses,
+    })
 }
 
 /// There are no calls in the machine code, and nothing links with it afterwards.

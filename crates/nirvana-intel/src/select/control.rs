@@ -61,10 +61,13 @@ impl Selector<'_> {
         }
         let (mut jumps, mut loop_end) = (jumps.into_iter(), None);
         for (at, &label) in labels.iter().enumerate() {
-            self.place(label, has_join[at]);
-            let Some(&block) = blocks.get(at) else { break };
+            let Some(&block) = blocks.get(at) else {
+                self.place(label, has_join[at]);
+                break;
+            };
             loop_end = loop_end.max(last_back[at]);
             (self.block, self.repeats) = (block, loop_end >= Some(at));
+            self.place(label, has_join[at]);
             for inst in m.insts(block).filter(|&inst| !m.op(inst).is(Props::TERMINATOR)) {
                 self.instruction(inst)?;
             }
@@ -143,6 +146,9 @@ impl Selector<'_> {
     fn place(&mut self, label: Label, join: bool) {
         self.f.items.push(Item::Label(label));
         self.flag = None;
+        if self.prepared.between_threads.as_ref().is_some_and(|it| it.is_partial(self.block)) {
+            self.f.may_idle.insert(label);
+        }
         if join {
             self.push_plain(Instruction::branch(Opcode::Join, self.f.simd, &[]));
         }

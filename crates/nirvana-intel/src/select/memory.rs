@@ -118,11 +118,9 @@ impl Selector<'_> {
             };
             return (from..from.saturating_add(bytes)).step_by(size as usize).map(piece).collect();
         }
-        // Gen12 may run a block with no channel enabled, where only a checked access is harmless.
-        let may_fault = self.is_stateless(storage)
-            && self.f.generation == Generation::Gen12
-            && self.prepared.divergence.is_partial(self.block);
-        let uniform = start.iter().all(|half| half.is_uniform()) && !may_fault;
+        // Gen12 needs the predicate of a uniform message for its guard, and a generic one has it taken.
+        let is_taken = storage == class::Generic && self.f.generation == Generation::Gen12;
+        let uniform = start.iter().all(|half| half.is_uniform()) && !is_taken;
         let (most, mut pieces) = (if size == 4 { 16 } else { size }, Parts::new());
         for byte in (0..bytes).step_by(most as usize) {
             let (count, at) = (

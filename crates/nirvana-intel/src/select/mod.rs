@@ -83,6 +83,7 @@ pub fn select(
         storage: Vec::new(),
         program: Program::default(),
         scratch_bytes: 0,
+        may_idle: Default::default(),
     };
     let mut selector = Selector {
         m,

@@ -8,6 +8,9 @@ use nirvana_eu::text::{self, Assembly, SyntaxError};
 use std::borrow::Cow;
 use std::path::Path;
 
+/// What starts a terminal's colour code.
+const ESCAPE: char = '\x1b';
+
 #[derive(clap::Args)]
 pub struct Options {
     /// The generation: 8, 9, 9lp, 11 or 12. A zebin file gives its own
@@ -48,7 +51,7 @@ impl Input {
 
     /// Machine code is full of small numbers, which text does not have.
     pub fn is_text(&self) -> bool {
-        let is_plain = |c: char| !c.is_ascii_control() || c.is_ascii_whitespace();
+        let is_plain = |c: char| !c.is_ascii_control() || c.is_ascii_whitespace() || c == ESCAPE;
         // The start is enough to tell, and for machine code even the first bytes are.
         let start = &self.bytes[..self.bytes.len().min(256)];
         nirvana::decode_text(start).is_some_and(|text| text.chars().all(is_plain))
@@ -65,7 +68,11 @@ impl Input {
     }
 
     pub fn locate<T>(&self, result: Result<T, SyntaxError>) -> Result<T> {
-        result.map_err(|error| anyhow!("{}:{error}", self.name))
+        let is_coloured = || self.bytes.windows(2).any(|pair| pair == [ESCAPE as u8, b'[']);
+        result.map_err(|error| {
+            let hint = "\nthe text has a terminal's colour codes; save it without them";
+            anyhow!("{}:{error}{}", self.name, if is_coloured() { hint } else { "" })
+        })
     }
 
     pub fn place(&self, kernel: Option<&str>) -> String {
