@@ -196,8 +196,15 @@ impl<T: Copy> List<T> {
         match *items {
             [] => {}
             [a] => pool.push(a),
-            [a, b] => pool.extend([a, b]),
-            [a, b, c] => pool.extend([a, b, c]),
+            [a, b] => {
+                pool.push(a);
+                pool.push(b);
+            }
+            [a, b, c] => {
+                pool.push(a);
+                pool.push(b);
+                pool.push(c);
+            }
             _ => pool.extend_from_slice(items),
         }
     }

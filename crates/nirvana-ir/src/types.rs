@@ -115,6 +115,12 @@ impl Type {
         }
     }
 
+    /// A test of one bit, which passes every numeric type of under 32 bits and no wider one.
+    #[inline]
+    pub(crate) const fn may_be_narrow(self) -> bool {
+        self.0 & 2 == 0
+    }
+
     /// The number of lanes of a vector, and 1 for any other type.
     #[inline]
     pub const fn lanes(self) -> u32 {

@@ -128,7 +128,7 @@ impl Pipeline<'_> {
         self.cx.run_as(pass, self.m, |m, cx| run(m, cx, &mut self.uses), |&changed| changed)
     }
 
-    /// Removes dead code and counts uses. Returns whether lanes were cut out.
+    /// Removes dead code and counts uses. Returns whether that left work for `simplify`.
     fn sweep(&mut self) -> bool {
         let swept = self.cx.run_as(
             &opt::DEAD_CODE,

@@ -199,6 +199,10 @@ pub fn compile(rules: &[Rule]) -> String {
             result: rule.result,
             needs: rule.needs,
             has_floats: rule.has_floats(),
+            queried: rule.nodes.iter().find_map(|node| match node.term {
+                Term::Query(_, of) => Some(of),
+                _ => None,
+            }),
         };
         let needs = format!("Needs::from_bits_retain({})", rule.needs.bits());
         entries.push(format!("{entry:?}").replace(&format!("{:?}", rule.needs), &needs));

@@ -87,6 +87,8 @@ pub struct Entry {
     pub result: Id,
     pub needs: Needs,
     pub has_floats: bool,
+    /// A node of which a condition asks facts. The rule is not tried if none is known.
+    pub queried: Option<Id>,
 }
 
 /// The operation by which patterns know an instruction: `fmul` also stands for `scale`.

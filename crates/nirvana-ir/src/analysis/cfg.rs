@@ -1,6 +1,6 @@
 //! Block order, predecessors and dominance.
 
-use crate::{Block, Func, Handle, Module, Value};
+use crate::{Block, Func, Handle, Merge, Module, Value};
 use std::ops::Range;
 
 /// An edge, seen from its target.
@@ -50,7 +50,7 @@ pub struct Cfg {
     preorder: Vec<Block>,
     preds: Vec<Pred>,
     functions: Vec<Range<u32>>,
-    has_cycles: bool,
+    back_edges: Vec<(Block, Block)>,
     irreducible: bool,
 }
 
@@ -62,7 +62,7 @@ impl Cfg {
             preorder: Vec::with_capacity(module.block_bound()),
             preds: Vec::new(),
             functions: vec![0..0; module.function_bound()],
-            has_cycles: false,
+            back_edges: Vec::new(),
             irreducible: false,
         };
         let mut stack = Vec::with_capacity(32);
@@ -75,7 +75,7 @@ impl Cfg {
         cfg.list_preds(module);
         cfg.find_dominators();
         // In a reducible graph one round settles them, and each back edge leads to a dominator.
-        while cfg.has_cycles && cfg.enters_a_cycle_sideways() {
+        while cfg.enters_a_cycle_sideways() {
             cfg.irreducible = true;
             if !cfg.find_dominators() {
                 break;
@@ -115,8 +115,10 @@ impl Cfg {
                     }
                 };
                 module.edges(block).iter().for_each(|edge| visit(edge.target));
-                visit(module[block].merge().continuing());
-                visit(module[block].merge().block());
+                match module[block].merge() {
+                    Merge::None => {}
+                    merge => [merge.continuing(), merge.block()].into_iter().for_each(visit),
+                }
             }
         }
         self.order[start..].reverse();
@@ -136,7 +138,9 @@ impl Cfg {
                 self.preds[(node.first_pred + node.preds) as usize] =
                     Pred { block, edge: edge as u32 };
                 node.preds += 1;
-                self.has_cycles |= node.position as usize <= position;
+                if node.position as usize <= position {
+                    self.back_edges.push((block, to.target));
+                }
             }
         }
     }
@@ -146,6 +150,11 @@ impl Cfg {
         let mut changed = false;
         for position in 0..self.order.len() {
             let (block, mut idom) = (self.order[position], Block::NONE);
+            if let [only] = *self.preds(block) {
+                changed |= std::mem::replace(&mut self.nodes[block.index()].idom, only.block)
+                    != only.block;
+                continue;
+            }
             // From the last backwards, so that a run of breaks climbs the tree only once. Until
             // the tree is numbered, `post` marks the blocks already climbed through for this one.
             for at in self.pred_range(block).rev() {
@@ -193,9 +202,7 @@ impl Cfg {
     }
 
     fn enters_a_cycle_sideways(&self) -> bool {
-        self.order
-            .iter()
-            .any(|&block| self.back_edges(block).any(|from| !self.dominates(block, from.block)))
+        self.back_edges.iter().any(|&(from, to)| !self.dominates(to, from))
     }
 
     #[inline]
@@ -265,7 +272,7 @@ impl Cfg {
 
     #[inline]
     pub fn is_loop_header(&self, block: Block) -> bool {
-        self.has_cycles && self.back_edges(block).next().is_some()
+        self.has_cycles() && self.back_edges(block).next().is_some()
     }
 
     /// The immediate dominator; an entry block has none.
@@ -283,7 +290,7 @@ impl Cfg {
 
     #[inline]
     pub fn has_cycles(&self) -> bool {
-        self.has_cycles
+        !self.back_edges.is_empty()
     }
 
     /// Whether some cycle has two ways in, which only a kernel's can.

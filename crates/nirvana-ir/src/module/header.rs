@@ -54,6 +54,10 @@ impl Header {
     /// declared for storage alone, and then only loaded, stored and converted.
     #[inline]
     pub fn can_compute(&self, ty: Type) -> bool {
+        !ty.may_be_narrow() || self.can_compute_narrow(ty)
+    }
+
+    fn can_compute_narrow(&self, ty: Type) -> bool {
         match ty.lane() {
             Type::U8 | Type::I8 => self.has(capability::Int8),
             Type::U16 | Type::I16 => self.has(capability::Int16),

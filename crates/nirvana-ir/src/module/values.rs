@@ -1,7 +1,7 @@
 //! Instructions: making them, placing them in blocks, and replacing them.
 
 use super::{Loc, Module};
-use crate::{Block, Flags, Func, Handle, List, Op, Type, Value};
+use crate::{Block, Flags, Func, Handle, List, Op, Props, Type, Value};
 use std::borrow::Cow;
 
 /// An instruction, or whatever else defines a value.
@@ -62,6 +62,13 @@ impl Inst {
         self.next
     }
 
+    /// Whether it must stay even if nothing uses its result.
+    #[inline]
+    pub fn has_effects(&self) -> bool {
+        self.op.is(Props::EFFECTS)
+            | (self.op.is(Props::READS) & self.flags.contains(Flags::VOLATILE))
+    }
+
     /// The function of a `call` or a `func_ref`.
     #[inline]
     pub fn callee(&self) -> Func {
@@ -71,7 +78,7 @@ impl Inst {
 
 impl Module {
     /// Makes an instruction that is in no block yet.
-    #[inline]
+    #[inline(always)]
     pub fn make(&mut self, op: Op, ty: Type, args: &[Value], imm: u64) -> Value {
         let args = self.list(args);
         self.make_with(op, ty, args, imm)

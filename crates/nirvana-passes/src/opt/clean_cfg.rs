@@ -2,7 +2,7 @@
 //! joins blocks that follow one another.
 
 use super::graph::branch_along;
-use nirvana_ir::analysis::{Cfg, Constructs};
+use nirvana_ir::analysis::{Cfg, Constructs, Pred};
 use nirvana_ir::{Block, Edge, Merge, Module, Op, Table};
 use std::sync::Arc;
 
@@ -85,7 +85,7 @@ impl Graph {
         if let Merge::Loop { merge: exit, continuing } = merge
             && self.never_repeats(m, header, continuing)
         {
-            let leaves_directly = |pred: &nirvana_ir::analysis::Pred| {
+            let leaves_directly = |pred: &Pred| {
                 pred.block == header || self.constructs.around(pred.block).breakable == header
             };
             let is_plain = m.op(m[header].last()) == Op::Branch;
@@ -134,7 +134,7 @@ impl Graph {
         (is_plain && self.is_straight(m, header, merge)).then_some(arm)
     }
 
-    fn forward_preds(&self, block: Block) -> impl Iterator<Item = &nirvana_ir::analysis::Pred> {
+    fn forward_preds(&self, block: Block) -> impl Iterator<Item = &Pred> {
         self.cfg
             .preds(block)
             .iter()
@@ -165,17 +165,18 @@ impl Graph {
 
     /// Whether a loop has no back edge, once one under a false condition has been removed.
     fn never_repeats(&mut self, m: &mut Module, header: Block, continuing: Block) -> bool {
+        let latch = self.cfg.back_edges(header).next().copied();
+        let is_dead = |latch: Pred| {
+            let end = m[latch.block].last();
+            m.op(end) == Op::BranchIf && m.as_const(m.arg(end, 0)) == Some(latch.edge.into())
+        };
         // A `continue` would have nowhere to go.
-        if continuing != header && !self.is_straight(m, header, continuing) {
+        if !latch.is_none_or(is_dead)
+            || (continuing != header && !self.is_straight(m, header, continuing))
+        {
             return false;
         }
-        let Some(&latch) = self.cfg.back_edges(header).next() else { return true };
-        let end = m[latch.block].last();
-        let is_dead =
-            m.op(end) == Op::BranchIf && m.as_const(m.arg(end, 0)) == Some(latch.edge.into());
-        if !is_dead {
-            return false;
-        }
+        let Some(latch) = latch else { return true };
         branch_along(m, latch.block, m.edges(latch.block)[1 - latch.edge as usize]);
         self.preds[header] -= 1;
         self.done = Tidied::Values;
@@ -253,10 +254,10 @@ impl Graph {
     }
 
     fn bypass(&mut self, m: &mut Module, block: Block) -> bool {
-        let [yes, no] = *m.edges(block) else { return false };
-        if m.op(m[block].last()) != Op::BranchIf {
-            return false;
+        if m.op(m[block].last()) == Op::Switch {
+            return self.bypass_default(m, block);
         }
+        let [yes, no] = *m.edges(block) else { return false };
         let merge = m[block].merge();
         for (index, edge, other) in [(0, yes, no), (1, no, yes)] {
             let Some(onward) = self.beyond_empty(m, edge) else { continue };
@@ -276,6 +277,20 @@ impl Graph {
             }
         }
         false
+    }
+
+    /// A driver that turns phis into variables then sets them before the switch, and so sees that
+    /// they hold nothing from an earlier trip of a loop around it.
+    fn bypass_default(&mut self, m: &mut Module, block: Block) -> bool {
+        let default = m.edges(block)[0];
+        let Some(onward) = self.beyond_empty(m, default) else { return false };
+        let allowed = (m.header.is_kernel() || onward.target == m[block].merge().block())
+            && m.edges(block).iter().all(|edge| edge.target != onward.target);
+        if allowed {
+            m.set_edge(block, 0, onward);
+            self.preds[default.target] = 0;
+        }
+        allowed
     }
 
     /// Drops the construct of an `if` that either breaks or goes straight to its merge block.

@@ -1,12 +1,12 @@
 //! The backward walk: finds which values, and which lanes of vectors, are needed.
 //!
 //! Instructions and parameters with no needed lane go. Inserts and shuffles that only fill lanes
-//! which nothing needs are bypassed, and other unneeded operands become `undef`.
+//! which nothing needs are bypassed, and other unneeded operands become `undef`. A branch whose arms
+//! come to the same place without doing anything gets a constant condition, for `simplify` to decide.
 
 use super::Uses;
-use super::facts::has_effects;
 use nirvana_ir::analysis::Cfg;
-use nirvana_ir::{Flags, Handle, Module, Op, Props, Swizzle, Table, Value};
+use nirvana_ir::{Block, Flags, Handle, Inst, Module, Op, Props, Swizzle, Table, Value};
 
 /// One bit for each lane. A value of any other type is needed if any bit is set.
 type Lanes = u16;
@@ -22,7 +22,7 @@ struct Need {
 
 pub struct Outcome {
     pub changed: bool,
-    /// Lanes were cut out, which can give `simplify` more to do.
+    /// Lanes or conditions were cut out, which can give `simplify` more to do.
     pub trimmed: bool,
     pub uses: Uses,
 }
@@ -36,27 +36,46 @@ pub fn remove_dead_code(m: &mut Module) -> Outcome {
         cfg: &cfg,
     };
     let mut unneeded = Vec::with_capacity(m.value_bound() / 4);
+    let (mut arrivals, mut idle_branches) = (Table::new(m.block_bound(), Block::NONE), Vec::new());
+    // The position of the outermost loop header whose back edge the walk has passed.
+    let mut open_loop = usize::MAX;
     for &block in cfg.blocks().iter().rev() {
         // What follows a loop has been walked, so most needs of its back edge are known by now.
         for edge in m.edges(block).iter().filter(|_| cfg.has_cycles()) {
             if cfg.position(edge.target) <= cfg.position(block) {
+                open_loop = open_loop.min(cfg.position(edge.target));
                 for (&param, &arg) in m.params(edge.target).iter().zip(&m[edge.args]) {
                     walk.need(arg, walk.needs[param.index()].lanes, false);
                 }
             }
         }
-        let mut inst = m[block].last();
-        while inst.is_some() {
-            if has_effects(m, inst) {
-                walk.needs[inst.index()].lanes = ALL;
-            }
-            if !walk.visit(m, inst, true) {
-                unneeded.push(inst);
+        let (mut inst, mut arrival) = (m[block].last(), common_arrival(m, block, &arrivals));
+        if arrival.is_some() {
+            if m.args(inst).iter().any(|&selector| m.op(selector) != Op::Const) {
+                idle_branches.push(inst);
             }
             inst = m[inst].prev();
         }
+        while inst.is_some() {
+            let data = &m[inst];
+            let forced = if data.has_effects() { ALL } else { 0 };
+            if walk.visit(m, (inst, data), forced, true) {
+                arrival = Block::NONE;
+            } else {
+                unneeded.push(inst);
+            }
+            inst = data.prev();
+        }
+        // Inside a loop, a parameter may yet turn out to be needed.
+        let (mut tells_edges_apart, is_in_loop) = (false, open_loop <= cfg.position(block));
         for &param in m.params(block) {
-            walk.visit(m, param, true);
+            tells_edges_apart |= walk.visit(m, (param, &m[param]), 0, true) | is_in_loop;
+        }
+        if !tells_edges_apart && !cfg.is_irreducible() {
+            arrivals[block] = arrival.some().unwrap_or(block);
+        }
+        if open_loop == cfg.position(block) {
+            open_loop = usize::MAX;
         }
         while let Some(value) = walk.late.pop() {
             walk.revisit(m, value);
@@ -66,7 +85,10 @@ pub fn remove_dead_code(m: &mut Module) -> Outcome {
     let Walk { needs, partial, .. } = walk;
     let mut counts: Table<Value, u32> = needs.iter().map(|need| need.uses).collect();
     let lanes_of = |value: Value| needs[value.index()].lanes;
-    let mut trimmed = false;
+    let mut trimmed = !idle_branches.is_empty();
+    for branch in idle_branches {
+        m.args_mut(branch)[0] = m.zero(m.ty(m.arg(branch, 0)));
+    }
     for inst in partial {
         trimmed |= trim(m, inst, lanes_of(inst), &mut counts);
     }
@@ -82,6 +104,15 @@ pub fn remove_dead_code(m: &mut Module) -> Outcome {
         }
     }
     Outcome { changed, trimmed, uses: Uses::from_counts(counts) }
+}
+
+/// The block that all of a block's edges lead to, if nothing that is needed lies on the way there.
+/// `arrivals` gives that for the later blocks, or none if it matters by which edge they are entered.
+#[inline]
+fn common_arrival(m: &Module, block: Block, arrivals: &Table<Block, Block>) -> Block {
+    let mut all = m.edges(block).iter().map(|edge| arrivals[edge.target]);
+    let first = all.next().unwrap_or_default();
+    if all.all(|other| other == first) { first } else { Block::NONE }
 }
 
 struct Walk<'a> {
@@ -106,15 +137,22 @@ impl Walk<'_> {
 
     /// Passes a value's need on to its operands. Returns whether it has any.
     #[inline(always)]
-    fn visit(&mut self, m: &Module, value: Value, is_first: bool) -> bool {
+    fn visit(
+        &mut self,
+        m: &Module,
+        (value, inst): (Value, &Inst),
+        forced: Lanes,
+        is_first: bool,
+    ) -> bool {
         let need = &mut self.needs[value.index()];
+        need.lanes |= forced;
         let (lanes, missed) = (need.lanes, std::mem::replace(&mut need.missed, !need.lanes));
         if lanes == 0 {
             return false;
         }
         // Its operands' uses are counted when it is first found to be needed.
         let is_new = is_first || missed == ALL;
-        let (inst, args) = (&m[value], m.args(value));
+        let args = &m[inst.args()];
         match (inst.op, args) {
             (Op::Param, _) => self.visit_param(m, value, lanes, is_new),
             (Op::Extract, &[whole]) if m.ty(whole).is_vector() => {
@@ -128,7 +166,12 @@ impl Walk<'_> {
                 let is_lanewise =
                     op.props() & (Props::PER_COMPONENT | Props::PARTIAL) == Props::PER_COMPONENT;
                 let lanes = if is_lanewise && inst.ty.is_vector() { lanes } else { ALL };
-                args.iter().for_each(|&arg| self.need(arg, lanes, is_new));
+                if let [x, y] = *args {
+                    self.need(x, lanes, is_new);
+                    self.need(y, lanes, is_new);
+                } else {
+                    args.iter().for_each(|&arg| self.need(arg, lanes, is_new));
+                }
             }
         }
         true
@@ -138,7 +181,7 @@ impl Walk<'_> {
     fn revisit(&mut self, m: &Module, value: Value) {
         let need = self.needs[value.index()];
         if need.lanes & need.missed != 0 {
-            self.visit(m, value, false);
+            self.visit(m, (value, &m[value]), 0, false);
         }
     }
 
@@ -166,7 +209,7 @@ impl Walk<'_> {
 }
 
 /// For each operand of a shuffle, insert or construct, the lanes that give these of its result.
-#[inline]
+#[inline(always)]
 fn operand_lanes(m: &Module, inst: Value, lanes: Lanes) -> impl Iterator<Item = Lanes> {
     let (op, imm, width) = (m.op(inst), m[inst].imm, m.ty(inst).lanes());
     let lanes = u64::from(lanes) & ((1 << width) - 1);

@@ -39,13 +39,6 @@ pub fn is_exported(m: &Module, notes: Notes) -> bool {
     linkage.is_some_and(|words| words.last() != Some(&linkage_type::Import))
 }
 
-/// Whether an instruction must stay even if nothing uses its result.
-#[inline]
-pub fn has_effects(m: &Module, inst: Value) -> bool {
-    let inst = &m[inst];
-    inst.op.is(Props::EFFECTS) || (inst.op.is(Props::READS) && inst.flags.contains(Flags::VOLATILE))
-}
-
 /// Whether it does no harm to run an instruction on paths that did not run it, once
 /// [`drop_promises`] has been applied.
 pub fn can_speculate(m: &Module, inst: Value) -> bool {

@@ -1,6 +1,5 @@
 //! How often each value is used, as `dead-code` counts it and later rewrites roughly keep it.
 
-use super::facts::has_effects;
 use nirvana_ir::{Handle, Module, Op, Table, Value};
 
 /// A count is 0 where it is not known.
@@ -64,7 +63,7 @@ impl Uses {
         while let Some(value) = values.pop() {
             self.counts[value] -= 1;
             let is_inst = m[value].block().is_some() && m.op(value) != Op::Param;
-            if self.counts[value] == 0 && is_inst && !has_effects(m, value) {
+            if self.counts[value] == 0 && is_inst && !m[value].has_effects() {
                 m.remove(value);
                 used_by(m, value).iter().for_each(|&arg| values.push(arg));
             }

@@ -56,6 +56,9 @@ impl<'b> Instance<'b> {
 
     /// Whether the types, the constants and the instructions' float modes let the rule fire.
     pub fn holds(&self, module: &Module, floats: &FloatMode) -> bool {
+        if self.rule.queried.is_some_and(|id| self.facts.knows_nothing(module, self.value(id))) {
+            return false;
+        }
         let mut lanes = 1;
         for (node, value) in self.pattern() {
             let inst = &module[value];

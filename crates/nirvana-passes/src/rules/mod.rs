@@ -24,6 +24,7 @@ mod tables {
     include!(concat!(env!("OUT_DIR"), "/rules.rs"));
 }
 
+pub(crate) use facts::low_zero_bits;
 pub use fold::fold;
 
 use crate::Context;

@@ -92,7 +92,7 @@ impl Reader<'_> {
         Ok(self.annotations[*self.ids.annotation(id)? as usize])
     }
 
-    #[inline]
+    #[inline(always)]
     fn note(&mut self, id: u32, member: Option<u32>, kind: NoteKind, words: &[u32]) -> Result {
         let words = self.module.word_list(words);
         if matches!(kind, NoteKind::DecorationId(_)) {

@@ -57,6 +57,7 @@ impl Reader<'_> {
         self.define(id, value).map(|()| true)
     }
 
+    #[inline]
     pub(super) fn shuffle(&mut self, words: &[u32]) -> Result<bool> {
         const HALF: usize = Swizzle::MAX_LANES;
         let ([ty_id, id, x, y], picks) = leading(words)?;

@@ -35,7 +35,7 @@ fn table_op(opcode: u32) -> Option<(Op, bool)> {
 }
 
 impl Reader<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn in_block(&mut self, opcode: u32, words: &[u32]) -> Result {
         match (opcode, words) {
             (op::Load, &[ty, id, pointer]) if !self.has_opaque_types => {

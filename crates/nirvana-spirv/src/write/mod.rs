@@ -120,7 +120,7 @@ fn text(string: &str) -> Words {
 impl<'m> Writer<'m> {
     fn new(module: &'m Module, cfg: &'m Cfg) -> Self {
         let values = module.value_bound();
-        let small = (256 + values).min(4096);
+        let small = (64 + 2 * values).min(4096);
         Self {
             module,
             cfg,
@@ -137,7 +137,7 @@ impl<'m> Writer<'m> {
             decorations: Section::with_capacity(small),
             declarations: Section::with_capacity(small),
             locals: Section::default(),
-            code: Section::with_capacity(256 + values * 2),
+            code: Section::with_capacity(64 + values * 2),
             open: 0,
             pending: Vec::with_capacity(32),
             incomplete: Vec::new(),

@@ -70,7 +70,7 @@ pub fn build_ssa(m: &mut Module, split: bool) -> Promotion {
             fates,
             first_param: Table::new(m.block_bound(), NONE),
             params: Vec::with_capacity(m.block_bound()),
-            undo: Vec::with_capacity(256),
+            undo: Vec::with_capacity(survey.accesses.len() / 2),
         };
         renamer.place_params(m, &cfg);
         renamer.rename(m, &cfg);
@@ -101,7 +101,8 @@ struct Renamer<'a> {
 
 impl Renamer<'_> {
     fn place_params(&mut self, m: &Module, cfg: &Cfg) {
-        let (mut frontiers, mut pending, mut joins) = (None, Vec::new(), Vec::new());
+        let (mut pending, mut joins) = (Vec::with_capacity(64), Vec::with_capacity(64));
+        let mut frontiers = None;
         // Each parameter takes an argument from every edge, which a wide switch would multiply.
         let mut budget = MAX_ARGUMENTS + 8 * m.value_bound();
         let mut placed = Table::new(m.block_bound(), NONE);
@@ -236,11 +237,11 @@ impl Renamer<'_> {
 
     #[inline]
     fn visit(&mut self, m: &mut Module, inst: Value) {
-        if m.op(inst) == Op::Chain {
+        let op = m.op(inst);
+        if op == Op::Chain {
             // An index may have been a load.
             m.resolve_args(inst);
         }
-        let op = m.op(inst);
         let pointer = if matches!(op, Op::Variable | Op::Chain) { inst } else { m.arg(inst, 0) };
         let local = self.survey.pointers[pointer].local;
         match (self.fates.get(local as usize), op) {
@@ -260,7 +261,12 @@ impl Renamer<'_> {
             }
             (Some(Fate::Promoted), Op::Store) => {
                 let mut value = m.resolve(m.arg(inst, 1));
-                if m.op(pointer) == Op::Chain {
+                if let &[base, index] = m.args(pointer)
+                    && m.op(base) == Op::Variable
+                {
+                    let whole = self.get(m, local);
+                    value = replace_part(&mut m.before(inst), whole, index, value);
+                } else if m.op(pointer) == Op::Chain {
                     let (whole, indices) = (self.get(m, local), path(m, pointer));
                     value = write_part(&mut m.before(inst), whole, &indices, value);
                 }
@@ -281,8 +287,20 @@ fn fixed_index(m: &Module, whole: Value, index: Value) -> Option<u64> {
 #[inline]
 fn read_part(b: &mut Builder, whole: Value, index: Value) -> Value {
     match fixed_index(b, whole, index) {
+        // Most parts that are read were written just before.
+        Some(index) if b.op(whole) == Op::Insert && b[whole].imm == index => {
+            b.resolve(b.arg(whole, 1))
+        }
         Some(index) => b.extract(whole, index as u32),
         None => b.emit(Op::ExtractDynamic, b.ty(whole).lane(), &[whole, index], 0),
+    }
+}
+
+#[inline]
+fn replace_part(b: &mut Builder, whole: Value, index: Value, part: Value) -> Value {
+    match fixed_index(b, whole, index) {
+        Some(index) => b.insert(whole, part, index as u32),
+        None => b.emit(Op::InsertDynamic, b.ty(whole), &[whole, part, index], 0),
     }
 }
 
@@ -294,10 +312,7 @@ fn write_part(b: &mut Builder, whole: Value, path: &[Value], mut part: Value) ->
         outer.push(read_part(b, outer[outer.len() - 1], index));
     }
     for (&whole, &index) in outer.iter().zip(path).rev() {
-        part = match fixed_index(b, whole, index) {
-            Some(index) => b.insert(whole, part, index as u32),
-            None => b.emit(Op::InsertDynamic, b.ty(whole), &[whole, part, index], 0),
-        };
+        part = replace_part(b, whole, index, part);
     }
     part
 }

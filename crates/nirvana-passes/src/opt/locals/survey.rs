@@ -1,7 +1,7 @@
 //! Finds the local variables, and how each is used.
 
 use nirvana_ir::analysis::Cfg;
-use nirvana_ir::{Block, Flags, Func, Modes, Module, Op, Props, Table, Type, Value};
+use nirvana_ir::{Block, Flags, Func, Inst, Modes, Module, Op, Props, Table, Type, Value};
 
 /// A chain of chains that is longer than this is not followed.
 const MAX_LINKS: u8 = 16;
@@ -74,7 +74,7 @@ impl Survey {
     pub fn new(m: &mut Module, cfg: &Cfg) -> Self {
         let pointers = Table::new(m.value_bound(), Pointer { local: NONE, links: 0 });
         let mut survey = Self {
-            locals: Vec::with_capacity(64),
+            locals: Vec::with_capacity(m.value_bound() / 16 + 8),
             pointers,
             writes: Vec::with_capacity(m.value_bound() / 16 + 16),
             accesses: Vec::with_capacity(m.value_bound() / 2),
@@ -144,20 +144,22 @@ impl Survey {
     fn visit_block(&mut self, m: &mut Module, cfg: &Cfg, block: Block, shared: u32) {
         let mut next = m[block].first();
         while let Some(inst) = next.some() {
-            next = m[inst].next();
-            let op = m.op(inst);
-            if m[inst].flags.contains(Flags::MARKED) {
+            let data = m[inst];
+            let op = data.op;
+            next = data.next();
+            if data.flags.contains(Flags::MARKED) {
                 let declarations = m.marks(inst).filter(|&mark| m.op(mark) == Op::DebugDeclare);
                 self.accesses.extend(declarations.map(|mark| Access { inst, mark }));
             }
             match op {
                 Op::Load | Op::Store | Op::Chain | Op::LifetimeStart | Op::LifetimeStop => {
-                    let base = self.pointers[m.arg(inst, 0)];
+                    let args = &m[data.args()];
+                    let base = self.pointers[args[0]];
                     if base.local != NONE {
-                        self.visit_access(m, cfg, inst, base, shared);
+                        self.visit_access(m, cfg, (inst, &data), base, shared);
                     }
                     if op == Op::Store {
-                        self.escape(m.arg(inst, 1));
+                        self.escape(args[1]);
                     }
                 }
                 Op::Variable => {
@@ -186,27 +188,39 @@ impl Survey {
     /// Takes in an instruction that was made after the survey, in its turn among the accesses.
     pub fn add_access(&mut self, m: &Module, cfg: &Cfg, inst: Value) {
         if matches!(m.op(inst), Op::Load | Op::Store | Op::Chain) {
-            self.visit_access(m, cfg, inst, self.pointers[m.arg(inst, 0)], 0);
+            self.visit_access(m, cfg, (inst, &m[inst]), self.pointers[m.arg(inst, 0)], 0);
         }
     }
 
     #[inline(always)]
-    fn visit_access(&mut self, m: &Module, cfg: &Cfg, inst: Value, base: Pointer, shared: u32) {
-        let block = m[inst].block();
+    fn visit_access(
+        &mut self,
+        m: &Module,
+        cfg: &Cfg,
+        (inst, data): (Value, &Inst),
+        base: Pointer,
+        shared: u32,
+    ) {
+        let block = data.block();
         self.accesses.push(Access { inst, mark: Value::NONE });
         let local = &mut self.locals[base.local as usize];
-        local.escapes |= base.local < shared || m[inst].flags.contains(Flags::VOLATILE);
-        let (op, is_whole) = (m.op(inst), base.links == 0);
+        local.escapes |= (base.local < shared) | data.flags.contains(Flags::VOLATILE);
+        let (op, is_whole) = (data.op, base.links == 0);
         if op == Op::Chain {
+            let args = &m[data.args()];
             if is_whole {
-                let is_fixed = m.args(inst).get(1).is_none_or(|&index| m.op(index) == Op::Const);
+                let is_fixed = args.get(1).is_none_or(|&index| m.op(index) == Op::Const);
                 local.has_fixed_parts = is_fixed && (local.has_fixed_parts || !local.has_chains);
                 local.has_chains = true;
             }
             local.escapes |= base.links == MAX_LINKS;
-            let mut ty = m.types.pointee(m.ty(m.arg(inst, 0))).unwrap_or(Type::VOID);
+            let mut ty = if is_whole {
+                local.ty
+            } else {
+                m.types.pointee(m.ty(args[0])).unwrap_or(Type::VOID)
+            };
             let mut is_computed = false;
-            for &index in &m.args(inst)[1..] {
+            for &index in &args[1..] {
                 if ty.is_vector() {
                     is_computed |=
                         m.as_const(index).is_some_and(|index| index >= ty.lanes().into());
@@ -226,7 +240,7 @@ impl Survey {
                 Pointer { local: base.local, links: (base.links + 1).min(MAX_LINKS) };
             return;
         }
-        if op.is(Props::LIFETIME) {
+        if !matches!(op, Op::Load | Op::Store) {
             return;
         }
         if local.home != block && !cfg.dominates(local.home, block) {

@@ -1,7 +1,6 @@
 //! Skips loops that have no effect, and whose results nothing uses. A shader's loops must end.
 
 use super::construct;
-use crate::opt::facts::has_effects;
 use crate::opt::graph::branch_along;
 use nirvana_ir::analysis::Cfg;
 use nirvana_ir::{Block, Edge, Flags, MemoryAccess, Merge, Module, Op, Props, Table, Value};
@@ -69,7 +68,7 @@ fn may_be_dead(m: &Module, cfg: &Cfg, header: Block) -> bool {
 
 fn must_run(m: &Module, inst: Value) -> bool {
     let is_jump = matches!(m.op(inst), Op::Branch | Op::BranchIf | Op::Switch);
-    (has_effects(m, inst) && !is_jump) || may_wait(m, inst)
+    (m[inst].has_effects() && !is_jump) || may_wait(m, inst)
 }
 
 /// Whether a read can see another invocation's write, so that waiting is the loop's effect.

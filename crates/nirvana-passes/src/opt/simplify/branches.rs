@@ -18,8 +18,8 @@ enum Taken {
 pub struct Branches {
     taken: Table<Block, Taken>,
     decided: Vec<Block>,
-    /// A boolean's value in the blocks that a block dominates.
-    facts: Table<Value, (Block, bool)>,
+    /// A boolean's value in the blocks that a block dominates. Too few values have one for a table.
+    facts: FxHashMap<Value, (Block, bool)>,
     params_by_hash: FxHashMap<u64, usize>,
 }
 
@@ -31,7 +31,7 @@ impl Branches {
         Self {
             taken: Table::new(m.block_bound(), Taken::None),
             decided: Vec::new(),
-            facts: Table::default(),
+            facts: FxHashMap::default(),
             params_by_hash: FxHashMap::default(),
         }
     }
@@ -69,8 +69,10 @@ impl Branches {
         if m[condition].block().is_none() && m.op(condition).is(nirvana_ir::Props::CONSTANT) {
             return;
         }
-        self.facts.reserve(m.value_bound());
-        self.facts[condition] = (block, holds);
+        if self.facts.is_empty() {
+            self.facts.reserve(m.block_bound() / 2);
+        }
+        self.facts.insert(condition, (block, holds));
         let implied = match m.op(condition) {
             Op::And if holds => true,
             Op::Or if !holds => false,
@@ -84,7 +86,7 @@ impl Branches {
 
     #[inline]
     fn known(&self, cfg: &Cfg, condition: Value, block: Block) -> Option<bool> {
-        let (from, holds) = self.facts[condition];
+        let (from, holds) = *self.facts.get(&condition)?;
         cfg.dominates(from, block).then_some(holds)
     }
 

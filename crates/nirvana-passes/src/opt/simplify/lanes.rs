@@ -1,7 +1,7 @@
 //! Follows each lane of a vector through shuffles, inserts, extracts and constructs to where it was
 //! computed, and builds the vector from there if one instruction can.
 
-use nirvana_ir::{Module, Op, Swizzle, Type, Value, Values};
+use nirvana_ir::{Inst, Module, Op, Swizzle, Type, Value, Values};
 
 const MAX_STEPS: usize = 24;
 
@@ -32,42 +32,53 @@ impl Lane {
     }
 }
 
-#[inline]
-pub fn trace_lane(m: &Module, mut value: Value, mut index: u32) -> Lane {
-    let mut scalar = Value::NONE;
-    for _ in 0..MAX_STEPS {
-        let inst = &m[value];
-        match inst.op {
-            Op::Shuffle => {
-                let ([x, y], pick) = (m.first_args(value), Swizzle(inst.imm).get(index));
-                if pick == Swizzle::UNDEFINED {
-                    return Lane::default();
-                }
-                let split = m.ty(x).lanes();
-                (value, index) = if pick < split { (x, pick) } else { (y, pick - split) };
+/// The operand of a shuffle, insert or construct that a lane is taken from, and its lane there.
+#[inline(always)]
+fn source(m: &Module, inst: &Inst, mut index: u32) -> (Value, u32) {
+    match (inst.op, &m[inst.args()]) {
+        (Op::Shuffle, &[x, y]) => {
+            let (pick, split) = (Swizzle(inst.imm).get(index), m.ty(x).lanes());
+            match pick {
+                Swizzle::UNDEFINED => (Value::NONE, 0),
+                _ if pick < split => (x, pick),
+                _ => (y, pick - split),
             }
-            Op::Insert if inst.imm == index.into() => (value, index) = (m.arg(value, 1), 0),
-            Op::Insert => value = m.arg(value, 0),
-            Op::Construct | Op::ConstComposite => {
-                for &part in m.args(value) {
-                    value = part;
-                    let Some(rest) = index.checked_sub(m.ty(part).lanes()) else { break };
-                    index = rest;
-                }
+        }
+        (Op::Insert, &[_, part]) if inst.imm == index.into() => (part, 0),
+        (Op::Insert, &[whole, _]) => (whole, index),
+        (_, parts) if parts.len() == inst.ty.lanes() as usize => (parts[index as usize], 0),
+        (_, parts) => {
+            for &part in parts {
+                let Some(rest) = index.checked_sub(m.ty(part).lanes()) else {
+                    return (part, index);
+                };
+                index = rest;
             }
-            Op::Extract if m.ty(m.arg(value, 0)).is_vector() => {
-                scalar = scalar.some().unwrap_or(value);
-                (value, index) = (m.arg(value, 0), inst.imm as u32);
-            }
-            Op::Undef => return Lane::default(),
-            _ => break,
+            (Value::NONE, 0)
         }
     }
-    if m.ty(value).is_vector() {
-        Lane { vector: value, index, scalar }
-    } else {
-        Lane { scalar: value, ..Lane::default() }
+}
+
+#[inline(always)]
+pub fn trace_lane(m: &Module, mut value: Value, mut index: u32) -> Lane {
+    let (mut scalar, mut steps) = (Value::NONE, MAX_STEPS);
+    while value.is_some() {
+        let inst = &m[value];
+        match inst.op {
+            Op::Shuffle | Op::Insert | Op::Construct | Op::ConstComposite if steps > 0 => {
+                (value, index) = source(m, inst, index);
+            }
+            Op::Extract if steps > 0 && m.ty(m[inst.args()][0]).is_vector() => {
+                scalar = scalar.some().unwrap_or(value);
+                (value, index) = (m[inst.args()][0], inst.imm as u32);
+            }
+            Op::Undef => break,
+            _ if inst.ty.is_vector() => return Lane { vector: value, index, scalar },
+            _ => return Lane { scalar: value, ..Lane::default() },
+        }
+        steps -= 1;
     }
+    Lane::default()
 }
 
 #[inline]
@@ -97,13 +108,22 @@ pub fn simplify(m: &mut Module, inst: Value) -> Option<Value> {
     if is_settled(m, inst) {
         return None;
     }
-    let trace = |index: usize| trace_lane(m, inst, index as u32);
-    match ty.lanes() {
-        2 => assemble(&[trace(0), trace(1)], m, inst),
-        3 => assemble(&[trace(0), trace(1), trace(2)], m, inst),
-        4 => assemble(&[trace(0), trace(1), trace(2), trace(3)], m, inst),
-        lanes => assemble(&(0..lanes as usize).map(trace).collect::<Vec<_>>(), m, inst),
+    rebuild(m, inst)
+}
+
+#[inline(never)]
+fn rebuild(m: &mut Module, inst: Value) -> Option<Value> {
+    let (data, mut few, mut many) = (m[inst], [Lane::default(); 4], Vec::new());
+    let count = data.ty.lanes() as usize;
+    let lanes = few.get_mut(..count).unwrap_or_else(|| {
+        many.resize(count, Lane::default());
+        &mut many
+    });
+    for (lane, index) in lanes.iter_mut().zip(0..) {
+        let (operand, index) = source(m, &data, index);
+        *lane = trace_lane(m, operand, index);
     }
+    assemble(lanes, m, inst)
 }
 
 /// A quick test for the most common instructions that tracing would leave as they are.
@@ -149,8 +169,10 @@ fn assemble(lanes: &[Lane], m: &mut Module, inst: Value) -> Option<Value> {
         return Some(if has_constants { constant(m, ty, lanes) } else { m.undef(ty) });
     }
     let is_in_place = |(index, lane): (usize, &Lane)| lane.is(x, index);
-    let misplaced = lanes.iter().enumerate().filter(|&lane| !is_in_place(lane)).count();
-    if x.is_some() && m.ty(x) == ty && misplaced == 0 {
+    let is_like_x = x.is_some() && y.is_none() && m.ty(x) == ty;
+    let misplaced =
+        is_like_x.then(|| lanes.iter().enumerate().filter(|&lane| !is_in_place(lane)).count());
+    if misplaced == Some(0) {
         return Some(x);
     }
     let fits = scalars == 0
@@ -161,7 +183,7 @@ fn assemble(lanes: &[Lane], m: &mut Module, inst: Value) -> Option<Value> {
     if let Some(parts) = parts {
         return become_(m, inst, Op::Construct, &parts, 0);
     }
-    if x.is_some() && m.ty(x) == ty && misplaced == 1 && y.is_none() {
+    if misplaced == Some(1) {
         let (index, lane) = lanes.iter().enumerate().find(|&lane| !is_in_place(lane))?;
         if lane.vector.is_none() {
             return become_(m, inst, Op::Insert, &[x, lane.scalar], index as u64);
@@ -194,10 +216,7 @@ fn constant(m: &mut Module, ty: Type, lanes: &[Lane]) -> Value {
 /// an extract is not worth keeping alive.
 fn parts(m: &Module, lanes: &[Lane], can_shuffle: bool) -> Option<Values> {
     let (mut parts, mut rest) = (Values::new(), lanes);
-    let filler = lanes
-        .iter()
-        .find(|lane| lane.vector.is_none() && lane.scalar.is_some())
-        .map(|lane| lane.scalar);
+    let filler = || lanes.iter().find(|lane| lane.vector.is_none() && lane.scalar.is_some());
     while let Some(lane) = rest.first() {
         let width = lane.vector.some().map_or(0, |vector| m.ty(vector).lanes() as usize);
         let run = rest.get(..width).filter(|run| !run.is_empty());
@@ -211,7 +230,7 @@ fn parts(m: &Module, lanes: &[Lane], can_shuffle: bool) -> Option<Values> {
         if lane.vector.is_some() && can_shuffle {
             return None;
         }
-        parts.push(if lane.is_undefined() { filler? } else { lane.scalar.some()? });
+        parts.push(if lane.is_undefined() { filler()?.scalar } else { lane.scalar.some()? });
         rest = &rest[1..];
     }
     Some(parts)

@@ -20,7 +20,7 @@ use crate::rules::Algebra;
 use branches::Branches;
 use memory::Memory;
 use nirvana_ir::analysis::Cfg;
-use nirvana_ir::{Block, Flags, Module, Op, Props, Value};
+use nirvana_ir::{Block, Flags, Inst, Module, Op, Props, Value};
 use numbering::Numbering;
 
 /// How many rewrites one instruction may set off. The rules end by themselves; this is a guard.
@@ -79,15 +79,16 @@ impl Walk<'_> {
         let (mut inst, end) = (m[block].first(), m[block].last());
         let (mut frontier, mut fuel) = (inst, 0);
         while inst != end {
-            let (prev, next) = (m[inst].prev(), m[inst].next());
+            let data = m[inst];
+            let (prev, next) = (data.prev(), data.next());
             if inst == frontier {
                 (frontier, fuel) = (next, FUEL);
             }
-            m.resolve_args(inst);
+            m.resolve_list(data.args());
             let bound = m.value_bound();
-            let rewritten = if fuel > 0 { self.rewrite(m, inst, block) } else { None };
+            let rewritten = if fuel > 0 { self.rewrite(m, inst, &data) } else { None };
             let Some(new) = rewritten else {
-                self.settle(m, inst, block);
+                self.settle(m, inst, data.op);
                 inst = next;
                 continue;
             };
@@ -109,14 +110,14 @@ impl Walk<'_> {
 
     /// A simpler value, or the instruction itself if it was changed where it stands.
     #[inline]
-    fn rewrite(&mut self, m: &mut Module, inst: Value, block: Block) -> Option<Value> {
-        let op = m.op(inst);
-        if m[inst].flags.contains(Flags::DECORATED) {
+    fn rewrite(&mut self, m: &mut Module, inst: Value, data: &Inst) -> Option<Value> {
+        let (op, ty) = (data.op, data.ty);
+        if data.flags.contains(Flags::DECORATED) {
             return None;
         }
         match op {
             Op::Extract | Op::Insert | Op::Construct | Op::Shuffle => {
-                let whole = if op == Op::Extract { m.ty(m.arg(inst, 0)) } else { m.ty(inst) };
+                let whole = if op == Op::Extract { m.ty(m.arg(inst, 0)) } else { ty };
                 if whole.is_vector() {
                     lanes::simplify(m, inst)
                 } else {
@@ -128,24 +129,24 @@ impl Walk<'_> {
             }
             Op::Chain | Op::PtrChain => address::simplify(m, inst, &mut self.indices)
                 .or_else(|| m.header.is_kernel().then(|| offsets::simplify(m, inst, self.uses))?),
-            Op::Bitcast | Op::IntToPtr if !m.ty(inst).is_numeric() && m.header.is_kernel() => {
+            Op::Bitcast | Op::IntToPtr if !ty.is_numeric() && m.header.is_kernel() => {
                 offsets::simplify(m, inst, self.uses)
             }
             Op::Load => self.memory.reuse(m, self.cfg, &self.numbering, inst),
             Op::Image if m.op(m.arg(inst, 0)) == Op::SampledImage => {
-                Some(m.arg(m.arg(inst, 0), 0)).filter(|&image| m.ty(image) == m.ty(inst))
+                Some(m.arg(m.arg(inst, 0), 0)).filter(|&image| m.ty(image) == ty)
             }
             // The rules on floats seldom open up anything, so they wait for a walk that has counts.
             _ if op.is(Props::FOLDS)
                 && !self.uses.is_counted()
-                && m.ty(inst).is_float()
+                && ty.is_float()
                 && m.ty(m.arg(inst, 0)).is_float() =>
             {
                 self.algebra.fold(m, inst, self.cx)
             }
             _ if op.is(Props::FOLDS | Props::DERIVATIVE) => {
                 if matches!(op, Op::Select | Op::And | Op::Or | Op::Not) {
-                    self.changed |= self.branches.substitute(m, self.cfg, inst, block);
+                    self.changed |= self.branches.substitute(m, self.cfg, inst, data.block());
                 }
                 self.algebra.apply(&mut m.before(inst), inst, self.uses, self.cx)
             }
@@ -155,11 +156,10 @@ impl Walk<'_> {
 
     /// Notes what an instruction that stays tells of memory, or merges it with an earlier one.
     #[inline]
-    fn settle(&mut self, m: &mut Module, inst: Value, block: Block) {
-        let op = m.op(inst);
+    fn settle(&mut self, m: &mut Module, inst: Value, op: Op) {
         if op.is(Props::EFFECTS | Props::READS) && !memory::reads_only_texture(m, inst) {
             self.changed |= self.memory.record(m, self.cfg, inst);
-        } else if let Some(earlier) = self.numbering.find_or_add(m, self.cfg, inst, block) {
+        } else if let Some(earlier) = self.numbering.find_or_add(m, self.cfg, inst) {
             m[earlier].flags = m[earlier].flags.merged(m[inst].flags);
             self.replace(m, inst, earlier, m.value_bound());
             self.changed = true;

@@ -1,30 +1,36 @@
 //! Value numbering: finds an earlier instruction that computes the same.
 
 use crate::opt::facts::{can_speculate, cost, drop_promises};
-use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
 use nirvana_ir::analysis::Cfg;
-use nirvana_ir::{Block, Flags, Module, Op, Props, Type, Value};
+use nirvana_ir::{Block, Flags, Module, Op, Props, Value};
 
 /// The latest instruction of each form. In preorder, if that one does not dominate a block, no
 /// earlier one that it replaced in the table does either.
-pub struct Numbering(HashTable<Value>);
+///
+/// Nearly every search fails and then adds, which in a sparse table with linear probing is one load
+/// and one store.
+pub struct Numbering {
+    /// A power of two long, and at most half full.
+    slots: Vec<Value>,
+    len: usize,
+}
 
-#[inline]
-fn hash(op: Op, imm: u64, args: &[Value]) -> u64 {
+#[inline(always)]
+fn hash(op: Op, imm: u64, args: &[Value]) -> usize {
     const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
     let mix = |hash: u64, word: u64| (hash.rotate_left(26) ^ word).wrapping_mul(ODD);
+    // The same in either order, as a commutative operation needs.
+    let pair = |a: Value, b: Value| u64::from(a.0.min(b.0)) << 32 | u64::from(a.0.max(b.0));
     let start = mix(op as u64, imm);
     let hash = match *args {
-        // The pair is the same in either order, as a commutative operation needs.
-        [a, b, ref rest @ ..] => {
-            let pair = mix(start, u64::from(a.0.min(b.0)) << 32 | u64::from(a.0.max(b.0)));
-            rest.iter().fold(pair, |hash, arg| mix(hash, arg.0.into()))
-        }
         [a] => mix(start, a.0.into()),
+        [a, b] => mix(start, pair(a, b)),
+        [a, b, ref rest @ ..] => {
+            rest.iter().fold(mix(start, pair(a, b)), |hash, arg| mix(hash, arg.0.into()))
+        }
         [] => start,
     };
-    hash ^ hash >> 32
+    (hash.swap_bytes() ^ hash >> 32) as usize
 }
 
 #[inline]
@@ -58,59 +64,79 @@ fn shared_place(m: &Module, cfg: &Cfg, inst: Value, block: Block) -> Option<Bloc
 
 impl Numbering {
     pub fn new(m: &Module) -> Self {
-        Self(HashTable::with_capacity(m.value_bound() / 2))
+        Self { slots: vec![Value::NONE; m.value_bound().max(8).next_power_of_two()], len: 0 }
+    }
+
+    /// The slot of the first instruction that matches, or else the empty one where it would go.
+    #[inline(always)]
+    fn probe(&self, mut at: usize, matches: impl Fn(Value) -> bool) -> (usize, Value) {
+        loop {
+            at &= self.slots.len() - 1;
+            if self.slots[at].some().is_none_or(&matches) {
+                return (at, self.slots[at]);
+            }
+            at = at.wrapping_add(1);
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self, m: &Module) {
+        let wider = vec![Value::NONE; 2 * self.slots.len()];
+        for known in std::mem::replace(&mut self.slots, wider).into_iter().filter_map(Value::some) {
+            let (at, _) = self.probe(hash(m.op(known), m[known].imm, m.args(known)), |_| false);
+            self.slots[at] = known;
+        }
     }
 
     /// The latest instruction of this form, whatever its type.
     pub fn find(&self, m: &Module, op: Op, args: &[Value]) -> Option<Value> {
-        self.0.find(hash(op, 0, args), |&known| is_form(m, known, op, 0, args)).copied()
+        self.probe(hash(op, 0, args), |known| is_form(m, known, op, 0, args)).1.some()
     }
 
     /// An earlier instruction that can stand for this one. It may have been moved to do so.
     #[inline]
-    pub fn find_or_add(
-        &mut self,
-        m: &mut Module,
-        cfg: &Cfg,
-        inst: Value,
-        block: Block,
-    ) -> Option<Value> {
-        let (op, ty, imm, args): (Op, Type, u64, _) =
-            (m.op(inst), m.ty(inst), m[inst].imm, m.args(inst));
-        if op == Op::Variable
-            || op.is(Props::CONVERGENT)
-            || m[inst].flags.contains(Flags::DECORATED)
-        {
+    pub fn find_or_add(&mut self, m: &mut Module, cfg: &Cfg, inst: Value) -> Option<Value> {
+        let data = &m[inst];
+        let (op, args) = (data.op, &m[data.args()]);
+        if op == Op::Variable || op.is(Props::CONVERGENT) || data.flags.contains(Flags::DECORATED) {
             return None;
         }
-        // An invariant result's precision must not depend on what else the shader happens to compute.
-        let flags = m[inst].flags & (Flags::INVARIANT | Flags::RELAXED);
-        let matches = |&known: &Value| {
-            let theirs = m[known].flags & (Flags::INVARIANT | Flags::RELAXED);
-            m.ty(known) == ty
-                && is_form(m, known, op, imm, args)
-                && !((theirs ^ flags).contains(Flags::RELAXED)
-                    && (theirs | flags).contains(Flags::INVARIANT))
-        };
-        let rehash = |&known: &Value| hash(m.op(known), m[known].imm, m.args(known));
-        match self.0.entry(hash(op, imm, args), matches, rehash) {
-            Entry::Vacant(slot) => drop(slot.insert(inst)),
-            Entry::Occupied(mut slot) => {
-                let home = m[*slot.get()].block();
-                // Lanes that left a loop at different times took their derivatives apart.
-                let may_have_looped = op.is(Props::DERIVATIVE) && cfg.has_cycles();
-                if home == block || (cfg.dominates(home, block) && !may_have_looped) {
-                    return Some(*slot.get());
-                }
-                let twin = *slot.get();
-                if let Some(fork) = shared_place(m, cfg, twin, block) {
-                    drop_promises(m, twin);
-                    m.move_before(twin, m[fork].last());
-                    return Some(twin);
-                }
-                *slot.get_mut() = inst;
-            }
+        let matches = |known: Value| m.op(known) == op && is_twin(m, known, inst);
+        let (at, twin) = self.probe(hash(op, data.imm, args), matches);
+        if twin.is_some() && make_available(m, cfg, twin, m[inst].block()) {
+            return Some(twin);
+        }
+        self.slots[at] = inst;
+        self.len += usize::from(twin.is_none());
+        if 2 * self.len > self.slots.len() {
+            self.grow(m);
         }
         None
     }
+}
+
+#[inline(never)]
+fn is_twin(m: &Module, known: Value, inst: Value) -> bool {
+    let (theirs, ours) = (&m[known], &m[inst]);
+    // An invariant result's precision must not depend on what else the shader happens to compute.
+    let splits_precision = (theirs.flags ^ ours.flags).contains(Flags::RELAXED)
+        && (theirs.flags | ours.flags).contains(Flags::INVARIANT);
+    theirs.ty == ours.ty
+        && !splits_precision
+        && is_form(m, known, ours.op, ours.imm, &m[ours.args()])
+}
+
+/// Whether a block can use an instruction, once that has been moved if it must be.
+#[inline(never)]
+fn make_available(m: &mut Module, cfg: &Cfg, inst: Value, block: Block) -> bool {
+    let home = m[inst].block();
+    // Lanes that left a loop at different times took their derivatives apart.
+    let may_have_looped = m.op(inst).is(Props::DERIVATIVE) && cfg.has_cycles();
+    if home == block || (cfg.dominates(home, block) && !may_have_looped) {
+        return true;
+    }
+    let Some(fork) = shared_place(m, cfg, inst, block) else { return false };
+    drop_promises(m, inst);
+    m.move_before(inst, m[fork].last());
+    true
 }

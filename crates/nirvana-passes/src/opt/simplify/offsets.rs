@@ -2,9 +2,30 @@
 //! neighbouring accesses share all but the last step. No rewrite here adds an instruction.
 
 use crate::opt::Uses;
+use crate::rules::low_zero_bits;
 use nirvana_ir::{Builder, Flags, Module, Op, Type, Value};
 
 pub fn simplify(m: &mut Module, inst: Value, uses: &Uses) -> Option<Value> {
+    move_offset(m, inst, uses).or_else(|| narrow_indices(m, inst, uses))
+}
+
+/// Indices are signed at any width, so they need no widening. This waits for use counts, as
+/// `move_offset` finds more in the wide form.
+fn narrow_indices(m: &mut Module, chain: Value, uses: &Uses) -> Option<Value> {
+    if !uses.is_counted() || !matches!(m.op(chain), Op::Chain | Op::PtrChain) {
+        return None;
+    }
+    let is_widened = |&index: &Value| {
+        m.op(index) == Op::S2S
+            && !m[index].flags.contains(Flags::DECORATED)
+            && (m.ty(m.arg(index, 0)).bits(), m.ty(index).bits()) == (32, 64)
+    };
+    let at = m.args(chain).iter().position(is_widened)?;
+    m.args_mut(chain)[at] = m.arg(m.arg(chain, at), 0);
+    Some(chain)
+}
+
+fn move_offset(m: &mut Module, inst: Value, uses: &Uses) -> Option<Value> {
     let (ty, first) = (m.ty(inst), m.arg(inst, 0));
     m.types.pointee(ty)?;
     let is_own = |value: Value| uses.is_single(value) && !m[value].flags.contains(Flags::DECORATED);
@@ -16,10 +37,22 @@ pub fn simplify(m: &mut Module, inst: Value, uses: &Uses) -> Option<Value> {
         }
         (Op::Bitcast, _, Op::PtrChain) if is_own(first) && m.args(first).len() == 2 => {
             let [base, steps] = m.first_args(first);
-            let bytes = m.as_splat(steps)?.signed().checked_mul(element_size(m, m.ty(first))?)?;
+            let size = element_size(m, m.ty(first))?;
+            let Some(constant) = m.as_splat(steps) else {
+                return (size == 1 && is_own(steps))
+                    .then(|| scale_after_cast(m, inst, base, steps))?;
+            };
+            let bytes = constant.signed().checked_mul(size)?;
             step_after_cast(m, inst, base, bytes, m.ty(steps))
         }
         (Op::IntToPtr, _, Op::IAdd) if is_own(first) => {
+            let [x, y] = m.first_args(first);
+            let scaled = [(x, y), (y, x)]
+                .into_iter()
+                .find(|&(_, bytes)| m.op(bytes) == Op::Shl && is_own(bytes));
+            if let Some((base, bytes)) = scaled {
+                return scale_after_cast(m, inst, base, bytes);
+            }
             let (base, offset) = split_sum(m, first, uses)?;
             step_after_cast(m, inst, base, m.as_splat(offset)?.signed(), m.ty(offset))
         }
@@ -76,5 +109,23 @@ fn step_after_cast(
     let steps = m.constant(index_type, (bytes / size) as u64);
     let mut b = m.before(cast);
     let base = b.emit(op, ty, &[base], 0);
+    Some(step(&mut b, base, steps))
+}
+
+/// As [`step_after_cast`], for a shift that can count elements in place of bytes.
+fn scale_after_cast(m: &mut Module, cast: Value, base: Value, bytes: Value) -> Option<Value> {
+    let (op, ty) = (m.op(cast), m.ty(cast));
+    let scale = u64::from(element_size(m, ty).filter(|_| m.ty(bytes).bits() == 64)?.ilog2());
+    let (shift @ (Op::Shl | Op::SShr), &[x, count]) = (m.op(bytes), m.args(bytes)) else {
+        return None;
+    };
+    let count = m.as_const(count).filter(|&count| count < 64 - scale)?;
+    let count = match shift {
+        Op::Shl => count.checked_sub(scale)?,
+        _ => Some(count + scale).filter(|&count| count <= low_zero_bits(m, x).into())?,
+    };
+    let mut b = m.before(cast);
+    let count = b.int_like(x, count);
+    let (base, steps) = (b.emit(op, ty, &[base], 0), b.apply(shift, &[x, count]));
     Some(step(&mut b, base, steps))
 }

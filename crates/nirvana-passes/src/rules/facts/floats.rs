@@ -5,7 +5,7 @@ use super::{Knowledge, describe};
 use nirvana_ir::{Module, Op, Scalar, Value};
 
 /// The value is NaN or lies within the bounds.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Range {
     pub least: f64,
     pub greatest: f64,

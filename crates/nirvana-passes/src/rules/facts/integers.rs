@@ -3,7 +3,7 @@
 use super::{Knowledge, describe};
 use nirvana_ir::{Module, Op, Scalar, Value};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Bits {
     pub possible: u64,
     pub certain: u64,

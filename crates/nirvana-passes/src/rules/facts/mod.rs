@@ -19,6 +19,18 @@ pub struct Facts {
 }
 
 impl Facts {
+    pub fn knows_nothing(&self, module: &Module, value: Value) -> bool {
+        match module.ty(value) {
+            ty if ty.is_float() => {
+                recall(&self.float, module, value) == Knowledge::nothing(ty.bits())
+            }
+            ty => {
+                !ty.is_int()
+                    || recall(&self.integer, module, value) == Knowledge::nothing(ty.bits())
+            }
+        }
+    }
+
     pub fn query(&self, module: &Module, fact: Fact, value: Value) -> Scalar {
         let ty = module.ty(value);
         if ty.is_float() {
@@ -38,6 +50,11 @@ impl Facts {
         };
         Scalar::new(bits, ty.bits())
     }
+}
+
+/// How many of an integer's lowest bits are certain to be 0.
+pub fn low_zero_bits(module: &Module, value: Value) -> u32 {
+    describe::<integers::Bits>(module, value, DEPTH).possible.trailing_zeros()
 }
 
 fn recall<K: Knowledge + Copy>(
