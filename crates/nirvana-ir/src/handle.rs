@@ -69,6 +69,12 @@ handles! {
     Type "t";
 }
 
+/// An empty vector with room for some items, in the old one's memory if that is enough.
+pub(crate) fn emptied<T>(mut old: Vec<T>, room: usize) -> Vec<T> {
+    old.clear();
+    if old.capacity() >= room { old } else { Vec::with_capacity(room) }
+}
+
 /// A value for each handle, with a default for those that were never set.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Table<K, V> {
@@ -87,6 +93,10 @@ impl<K: Handle, V: Clone> Table<K, V> {
     /// A table with room for `len` handles. It grows when a later one is set.
     pub fn new(len: usize, default: V) -> Self {
         Self { items: vec![default.clone(); len], default, key: PhantomData }
+    }
+
+    pub(crate) fn emptied(self) -> Self {
+        Self { items: emptied(self.items, 0), ..self }
     }
 
     /// Makes room for `len` handles at once, which is cheaper than growing step by step.

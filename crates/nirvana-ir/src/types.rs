@@ -1,5 +1,6 @@
 //! Types. Structs are nominal; the rest are equal when their handles are.
 
+use crate::handle::emptied;
 use crate::{Flags, Handle, List, Notes, Type, Value};
 use rustc_hash::FxHashMap;
 
@@ -237,9 +238,13 @@ pub struct Types {
 }
 
 impl Types {
-    pub(crate) fn with_capacity(types: usize) -> Self {
+    pub(crate) fn recycled(self, types: usize) -> Self {
         let interned = FxHashMap::with_capacity_and_hasher(types, Default::default());
-        Self { declared: Vec::with_capacity(types), interned, lists: Vec::with_capacity(types) }
+        Self {
+            declared: emptied(self.declared, types),
+            interned,
+            lists: emptied(self.lists, types),
+        }
     }
 
     /// One more than the greatest handle's index.

@@ -167,6 +167,11 @@ impl Index {
             let node = |back| step_at(&form.steps, &[arity - back]).map(|step| step.node);
             !(2..=KEYED_OPERANDS).contains(&arity) || node(1) != node(2)
         });
+        let distinct = mask(&|form| {
+            let paths: [&[usize]; 6] = [&[0], &[1], &[0, 0], &[0, 1], &[1, 0], &[1, 1]];
+            let nodes = paths.map(|path| step_at(&form.steps, path).map(|step| step.node));
+            (1..nodes.len()).all(|at| nodes[at].is_none() || !nodes[..at].contains(&nodes[at]))
+        });
         let shared = from_fn(|operand| {
             mask(&|Candidate { rule, steps, .. }| {
                 step_at(steps, &[operand])
@@ -174,7 +179,14 @@ impl Index {
             })
         });
         let forms = members.iter().map(|form| Form { ..form.placed });
-        Group { unequal, rows, inner_rows, shared, first_form: append(&mut self.forms, forms).0 }
+        Group {
+            unequal,
+            rows,
+            inner_rows,
+            distinct,
+            shared,
+            first_form: append(&mut self.forms, forms).0,
+        }
     }
 }
 

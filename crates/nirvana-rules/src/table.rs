@@ -43,6 +43,8 @@ pub struct Group {
     pub rows: [u16; KEYED_OPERANDS],
     /// The same for the first two operands of the first two operands.
     pub inner_rows: [[u16; 2]; 2],
+    /// The forms that need no value to stand twice among those operands and inner operands.
+    pub distinct: u64,
     /// For the first two operands, the forms that can fire unless this is its only use.
     pub shared: [u64; 2],
     pub first_form: u16,

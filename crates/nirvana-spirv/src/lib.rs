@@ -8,7 +8,7 @@ mod read;
 mod write;
 
 pub use error::{Place, ReadError, ReadErrorKind, WriteError};
-pub use read::{locate, read, words_from_bytes};
+pub use read::{locate, read, read_reusing, words_from_bytes};
 pub use write::write;
 
 /// The first word of every module.

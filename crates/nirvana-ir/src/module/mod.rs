@@ -16,6 +16,7 @@ pub use values::Inst;
 pub use variables::{TransformFeedback, Variable};
 
 use crate::analysis::Cache;
+use crate::handle::emptied;
 use crate::{Block, Func, Handle, List, Table, Type, Types, Value};
 use std::ops::{Index, IndexMut};
 
@@ -66,19 +67,21 @@ pub struct Module {
 }
 
 impl Module {
-    /// An empty module with room for what this many words of SPIR-V usually hold.
-    pub fn with_capacity(words: usize) -> Self {
+    /// An empty module with room for what this many words of SPIR-V usually hold. It takes over the
+    /// buffers of this one, which saves growing them again.
+    pub fn recycled(self, words: usize) -> Self {
         let small = (words / 64 + 24).min(1024);
         Self {
-            globals: Vec::with_capacity(small),
-            types: Types::with_capacity(small),
-            blocks: Vec::with_capacity((words / 12).min(words / 32 + 256)),
-            insts: Vec::with_capacity(words / 3 + 64),
-            operands: Vec::with_capacity(words * 2 / 3),
-            edges: Vec::with_capacity((words / 6).min(words / 24 + 512)),
-            words: Vec::with_capacity(words / 4),
-            notes: Vec::with_capacity(words / 16),
-            constants: hashbrown::HashTable::with_capacity(small),
+            globals: emptied(self.globals, small),
+            types: self.types.recycled(small),
+            blocks: emptied(self.blocks, words / 32 + 16),
+            insts: emptied(self.insts, words / 3 + 64),
+            operands: emptied(self.operands, words * 2 / 3),
+            edges: emptied(self.edges, words / 24 + 16),
+            words: emptied(self.words, words / 4),
+            notes: emptied(self.notes, words / 16),
+            value_notes: self.value_notes.emptied(),
+            constants: hashbrown::HashTable::with_capacity(small + words / 128),
             ..Self::default()
         }
     }

@@ -152,7 +152,7 @@ fn always_reached(
             last = cfg.idom(last);
         }
     }
-    let mut reach = FxHashMap::default();
+    let (mut reach, mut last_members) = (FxHashMap::default(), FxHashMap::default());
     for block in std::iter::successors(last.some(), |&block| cfg.idom(block).some()) {
         for inst in m.insts(block).take_while(|&inst| !may_not_return(m, inst)) {
             // A load that may have been hoisted here proves nothing.
@@ -160,7 +160,15 @@ fn always_reached(
                 && !m[inst].flags.contains(Flags::SPECULATABLE)
             {
                 let (pointer, root) = (m.arg(inst, 0), m.root(m.arg(inst, 0)));
+                // Members nearly always lie in order, so an earlier one is not worth measuring.
+                let member = m.args(pointer).get(1).and_then(|&index| m.as_const(index));
+                let mut is_far = || {
+                    let last: &mut Option<u64> = last_members.entry(root).or_default();
+                    *last = member.max(*last);
+                    *last == member
+                };
                 if BUFFERS.intersects(m.mode(root))
+                    && is_far()
                     && let Some(extent) = layouts.extent(m, pointer)
                 {
                     let known: &mut u64 = reach.entry(root).or_default();

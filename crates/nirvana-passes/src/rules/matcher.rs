@@ -77,6 +77,12 @@ pub fn narrow(
     uses: &Table<Value, u32>,
     mut candidates: u64,
 ) -> u64 {
+    // One bit for each value met, so a bit that is met twice may be a repeat.
+    let (mut met, mut repeated) = (0u64, 0);
+    let mut meet = |value: Value| {
+        let bit = 1 << (value.0 % u64::BITS);
+        (repeated, met) = (repeated | (met & bit), met | bit);
+    };
     for (at, &operand) in module.args(inst).iter().take(2).enumerate() {
         if uses[operand] != 1 {
             candidates &= group.shared[at];
@@ -84,11 +90,13 @@ pub fn narrow(
         if candidates == 0 {
             break;
         }
+        meet(operand);
         for (&row, &inner) in group.inner_rows[at].iter().zip(module.args(operand)) {
             candidates &= accepting(row, key(module, inner));
+            meet(inner);
         }
     }
-    candidates
+    if repeated == 0 { candidates & group.distinct } else { candidates }
 }
 
 #[inline]

@@ -112,8 +112,13 @@ struct Reader<'w> {
 
 /// Reads a module in either byte order. Run the verifier on it before any pass.
 pub fn read(words: &[u32]) -> std::result::Result<Module, ReadError> {
+    read_reusing(words, Module::default())
+}
+
+/// As [`read`], into the buffers of a module that is no longer needed.
+pub fn read_reusing(words: &[u32], spare: Module) -> std::result::Result<Module, ReadError> {
     let words = in_native_order(words);
-    let mut reader = Reader::new(&words).map_err(|error| *error)?;
+    let mut reader = Reader::new(&words, spare).map_err(|error| *error)?;
     match reader.run(usize::MAX).and_then(|()| reader.finish()) {
         Ok(()) => Ok(reader.module),
         Err(error) => Err(ReadError { place: reader.place(), ..*error }),
@@ -123,7 +128,7 @@ pub fn read(words: &[u32]) -> std::result::Result<Module, ReadError> {
 /// The instruction that made a value when [`read`] read these words. It reads them again.
 pub fn locate(words: &[u32], value: Value) -> Option<Place> {
     let words = in_native_order(words);
-    let mut reader = Reader::new(&words).ok()?;
+    let mut reader = Reader::new(&words, Module::default()).ok()?;
     reader.run(value.some()?.0 as usize).ok()?;
     reader.place()
 }
@@ -158,7 +163,7 @@ fn in_native_order(words: &[u32]) -> Cow<'_, [u32]> {
 }
 
 impl<'w> Reader<'w> {
-    fn new(words: &'w [u32]) -> Result<Self> {
+    fn new(words: &'w [u32], spare: Module) -> Result<Self> {
         let (version, generator, bound) = match *words {
             [] => return Err(invalid!("the input is empty")),
             [MAGIC, version, generator, bound, _, ..] => (version, generator, bound),
@@ -175,7 +180,7 @@ impl<'w> Reader<'w> {
         if words.len() > MAX_WORDS {
             return Err(invalid!("the module is over the limit of {MAX_WORDS} words"));
         }
-        let mut module = Module::with_capacity(words.len());
+        let mut module = spare.recycled(words.len());
         (module.header.version, module.header.generator) = (minor, generator);
         let mut annotations = Vec::with_capacity(words.len() / 16 + 32);
         annotations.push(Annotation::default());
