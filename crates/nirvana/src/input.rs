@@ -59,12 +59,12 @@ impl<'a> Input<'a> {
 
     /// Reads the module into the IR, and verifies it.
     pub fn load(&self) -> Result<Module, Error> {
-        Error::catching(|| self.read(Validation::default()))
+        Error::catching(|| self.read(Validation::default(), Module::default()))
     }
 
-    pub(crate) fn read(&self, validation: Validation) -> Result<Module, Error> {
+    pub(crate) fn read(&self, validation: Validation, spare: Module) -> Result<Module, Error> {
         let module = match self {
-            Self::SpirV(words) => nirvana_spirv::read(words)?,
+            Self::SpirV(words) => nirvana_spirv::read_reusing(words, spare)?,
             Self::Text(text) => nirvana_ir::text::parse(text).map_err(|error| {
                 other_language(text).map_or_else(
                     || {

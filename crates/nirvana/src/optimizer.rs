@@ -22,7 +22,12 @@ use std::borrow::Cow;
 pub struct Optimizer {
     options: Options,
     context: Context,
+    /// The last module, for its buffers.
+    spare: Module,
 }
+
+/// The buffers of a module with more values than this are not held on to.
+const MAX_SPARE_VALUES: usize = 1 << 18;
 
 /// All that [`Optimizer::compile`] makes of an input.
 #[derive(Clone, Debug)]
@@ -93,7 +98,7 @@ impl Fault {
 
 impl Optimizer {
     pub fn new(options: Options) -> Self {
-        Self { context: Context::new(options.for_passes()), options }
+        Self { context: Context::new(options.for_passes()), options, spare: Module::default() }
     }
 
     pub fn options(&self) -> &Options {
@@ -133,7 +138,12 @@ impl Optimizer {
                 }
                 (module, _) => module?,
             };
-            this.compile_module(&mut module).map_err(|fault| fault.place(&module, Some(input)))
+            let compiled =
+                this.compile_module(&mut module).map_err(|fault| fault.place(&module, Some(input)));
+            if module.value_bound() <= MAX_SPARE_VALUES {
+                this.spare = module;
+            }
+            compiled
         })
     }
 
@@ -180,7 +190,7 @@ impl Optimizer {
 
     pub(crate) fn read(&mut self, input: &Input) -> Result<Module, Error> {
         let Options { validation, environment, .. } = self.options;
-        let module = input.read(validation)?;
+        let module = input.read(validation, std::mem::take(&mut self.spare))?;
         if let Some(environment) = environment.filter(|_| !validation.skip) {
             environment.admit(module.header.version)?;
         }
@@ -224,7 +234,7 @@ impl Optimizer {
     }
 
     fn run_steps(&mut self, module: &mut Module) -> Result<(), Fault> {
-        let Self { options, context } = self;
+        let Self { options, context, .. } = self;
         specialize(module, &options.specialization)?;
         for step in &options.steps {
             run_step(step, module, context)?;
@@ -248,7 +258,7 @@ impl Optimizer {
     }
 
     fn emit(&mut self, module: &mut Module) -> Result<Code, Fault> {
-        let Self { options, context } = self;
+        let Self { options, context, .. } = self;
         if options.output == Output::SpirV {
             lower::for_spirv(module, context)?;
         }
