@@ -160,5 +160,14 @@ fn zebin_files() {
     fuzz("zebin files", &[(Generation::Gen12, seed)], true, |_, bytes| Zebin::read(bytes).is_ok());
 }
 
+#[test]
+fn a_small_zebin_cannot_stand_for_much_code() {
+    let mut file = zebin::with_kernel(29, "k", &[0; 4096]);
+    let kernel_header = file[file.len() - 4 * 64..][..64].to_vec();
+    file.extend(kernel_header.repeat(20));
+    file[60] += 20;
+    assert!(Zebin::read(&file).is_err_and(|error| error.to_string().contains("overlap")));
+}
+
 #[path = "support/zebin.rs"]
 mod zebin;

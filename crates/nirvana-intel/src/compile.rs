@@ -102,12 +102,6 @@ fn compile_entry(prepared: &Prepared, entry: usize, options: &Options) -> Result
             swsb::annotate(&mut program);
         }
         program.compact(generation);
-        // Intel's disassembler refuses some compacted forms of Gen12's `math`.
-        for instruction in &mut program.instructions {
-            if generation == Generation::Gen12 && instruction.opcode.is_math() {
-                instruction.options -= nirvana_eu::Options::COMPACTED;
-            }
-        }
         kernel.code = program
             .encode(generation)
             .or_else(|error| refuse(format!("internal error: {error}")))?;

@@ -73,9 +73,9 @@ pub fn prepare(mut module: Module, options: &Options) -> Result<Prepared, Error>
     let workgroup_sizes =
         m.entry_points.iter().map(|entry| workgroup_size(m, entry.function)).collect();
     let size_of = if m.header.is_kernel() { Size::opencl } else { Size::natural };
+    carried::expand(m)?;
     data::make_built_ins_inputs(m);
     data::copy_value_parameters(m);
-    carried::expand(m);
     allow_inlining(m);
     optimize(m, cx)?;
 

@@ -5,12 +5,16 @@ mod copies;
 mod core;
 mod memory;
 mod numbers;
+mod signature;
 
 pub use numbers::frexp;
 
 use nirvana_ir::spv::{op, opencl};
-use nirvana_ir::{Generic, Module, Op, Value};
+use nirvana_ir::{Generic, Module, Op, Value, verify};
+use nirvana_passes::Error;
 use nirvana_passes::lower::{Term, Walk};
+
+const MISUSED: &str = "a library or group instruction has operands of the wrong number or type";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Name {
@@ -37,24 +41,35 @@ fn name(m: &Module, inst: Value) -> Name {
     }
 }
 
-pub fn expand(m: &mut Module) {
+pub fn expand(m: &mut Module) -> Result<(), Error> {
     let (cfg, walk, mut copies) = (m.cfg(), Walk::default(), copies::Copies::default());
     let all = cfg.blocks().iter().flat_map(|&block| m.insts(block));
     let found: Vec<_> =
         all.filter(|&inst| matches!(m.op(inst), Op::Generic | Op::CopyBytes)).collect();
+    let mut changed = false;
     for inst in found {
         if m.op(inst) == Op::CopyBytes {
-            walk.replace(m, inst, |inst| copies.bytes(inst));
+            changed |= m.header.is_kernel() && walk.replace(m, inst, |inst| copies.bytes(inst));
             continue;
         }
-        match name(m, inst) {
-            Name::Hint => m.remove(inst),
-            Name::Core(op::GroupAsyncCopy) => _ = walk.replace(m, inst, |inst| copies.shared(inst)),
-            name => _ = walk.replace(m, inst, |inst| expansion(name, inst)),
+        let name = name(m, inst);
+        match (name, signature::fits(m, name, inst)) {
+            (Name::Hint, _) => {
+                let nothing = m.undef(m.ty(inst));
+                m.replace(inst, nothing);
+            }
+            (_, None) => {}
+            (_, Some(false)) => return Err(Error::at(inst, MISUSED)),
+            (Name::Core(op::GroupAsyncCopy), _) => changed |= walk.replace(m, inst, |inst| copies.shared(inst)),
+            _ => changed |= walk.replace(m, inst, |inst| expansion(name, inst)),
         }
     }
     m.resolve_aliases();
     copies.forget_events(m);
+    if changed {
+        verify(m).map_err(|error| Error::at(Value::NONE, format!("{MISUSED}: {}", error.message)))?;
+    }
+    Ok(())
 }
 
 fn expansion(name: Name, inst: Term) -> Option<Term> {
