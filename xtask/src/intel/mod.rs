@@ -2,6 +2,7 @@
 
 mod corpus;
 mod figures;
+mod fuzz;
 mod growth;
 mod igc;
 mod kernels;
@@ -33,6 +34,13 @@ pub enum Check {
     Figures(figures::Args),
     /// Ten times the shader costs at most 13 times the time and the memory
     Growth(Selection),
+    /// Compile mutated modules, which must never panic or give illegal code
+    Fuzz {
+        #[arg(long, default_value_t = 100_000)]
+        count: u64,
+        #[arg(long, default_value_t = 0)]
+        seed: u64,
+    },
 }
 
 #[derive(Clone, clap::Args)]
@@ -53,6 +61,7 @@ pub fn run(check: Check) -> Result<()> {
         Check::Mesa(selection) => mesa::run(&selection),
         Check::Kernels(selection) => kernels::run(&selection),
         Check::Growth(selection) => growth::run(&selection),
+        Check::Fuzz { count, seed } => fuzz::run(count, seed),
         Check::Corpus(args) => corpus::run(args),
         Check::Random(args) => random::run(args),
         Check::Figures(args) => figures::run(args),

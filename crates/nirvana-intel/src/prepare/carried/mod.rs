@@ -60,14 +60,17 @@ pub fn expand(m: &mut Module) -> Result<(), Error> {
             }
             (_, None) => {}
             (_, Some(false)) => return Err(Error::at(inst, MISUSED)),
-            (Name::Core(op::GroupAsyncCopy), _) => changed |= walk.replace(m, inst, |inst| copies.shared(inst)),
+            (Name::Core(op::GroupAsyncCopy), _) => {
+                changed |= walk.replace(m, inst, |inst| copies.shared(inst))
+            }
             _ => changed |= walk.replace(m, inst, |inst| expansion(name, inst)),
         }
     }
     m.resolve_aliases();
     copies.forget_events(m);
     if changed {
-        verify(m).map_err(|error| Error::at(Value::NONE, format!("{MISUSED}: {}", error.message)))?;
+        verify(m)
+            .map_err(|error| Error::at(Value::NONE, format!("{MISUSED}: {}", error.message)))?;
     }
     Ok(())
 }

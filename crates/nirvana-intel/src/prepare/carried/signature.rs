@@ -80,6 +80,8 @@ pub fn fits(m: &Module, name: Name, inst: Value) -> Option<bool> {
     };
     let values = || std::iter::once(inst).chain(m.args(inst).iter().copied());
     let letter = |at: usize| fixed.get(at).copied().or(repeated);
-    let all_fit = values().enumerate().all(|(at, value)| letter(at).is_some_and(|it| is_kind(it, m.resolve(value))));
+    let all_fit = values()
+        .enumerate()
+        .all(|(at, value)| letter(at).is_some_and(|it| is_kind(it, m.resolve(value))));
     Some(all_fit && values().count() >= fixed.len())
 }
