@@ -80,6 +80,8 @@ pub fn best_of(rounds: u32, command: &mut Command) -> Result<Usage> {
 fn measure(command: &mut Command) -> Result<Usage> {
     // Cargo's additions would send the loader through more folders than it sees in real use.
     command.env_remove("LD_LIBRARY_PATH").stdout(Stdio::null()).stderr(Stdio::null());
+    // A child's peak memory starts at its parent's, so that is first brought down to the present size.
+    std::fs::write("/proc/self/clear_refs", "5").context("cannot reset the peak memory")?;
     let start = Instant::now();
     let child = command.spawn().with_context(|| format!("cannot run {command:?}"))?;
     let mut status = -1;

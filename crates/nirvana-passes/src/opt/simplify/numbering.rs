@@ -30,7 +30,8 @@ fn hash(op: Op, imm: u64, args: &[Value]) -> usize {
         }
         [] => start,
     };
-    (hash.swap_bytes() ^ hash >> 32) as usize
+    // Handles rise in regular steps, which would pile up in runs without a second mixing.
+    ((hash ^ hash >> 32).wrapping_mul(ODD) >> 32) as usize
 }
 
 #[inline]
