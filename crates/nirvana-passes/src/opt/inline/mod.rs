@@ -57,8 +57,9 @@ pub fn inline(m: &mut Module, cx: &mut Context) -> bool {
         for &block in cfg.blocks_of(func) {
             let (merge, end) = (m[block].merge(), m.op(m[block].last()));
             let never_merges = merge != Default::default() && !cfg.is_reachable(merge.block());
-            callees[func].aborts |=
-                never_merges || (m.edges(block).is_empty() && end != Op::Return);
+            // Only SPIR-V's validator minds a merge that is never reached.
+            callees[func].aborts |= (never_merges && !is_forced(&cx.options))
+                || (m.edges(block).is_empty() && end != Op::Return);
             callees[func].depth = callees[func].depth.max(constructs.around(block).depth + 1);
         }
     }
@@ -89,11 +90,15 @@ pub fn inline(m: &mut Module, cx: &mut Context) -> bool {
     true
 }
 
+/// A back end for scalar hardware has no calls.
+fn is_forced(options: &Options) -> bool {
+    options.output == Output::Ir && options.target.scalar
+}
+
 fn choose(m: &Module, graph: &CallGraph, options: &Options) -> Table<Func, Callee> {
     let mut callees = Table::new(m.function_bound(), Callee::default());
     let roots = graph.roots(m);
-    // A back end for scalar hardware has no calls.
-    let is_forced = options.output == Output::Ir && options.target.scalar;
+    let is_forced = is_forced(options);
     for func in graph.callers_first().rev() {
         let inlined = graph.callees(func).iter().map(|&callee| callees[callee]);
         let nested: u64 = inlined.filter(|callee| callee.inlines).map(|callee| callee.size).sum();
