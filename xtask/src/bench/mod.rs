@@ -6,6 +6,7 @@ mod inputs;
 mod library;
 mod report;
 mod scaling;
+mod shapes;
 mod tools;
 
 pub use {inputs::stress, scaling::SHAPES, tools::best_of};
@@ -35,7 +36,7 @@ pub struct Args {
     /// The flags of both optimisers
     #[arg(long, default_value = "-O", allow_hyphen_values = true)]
     flags: String,
-    /// For growth and memory: only these shapes of make-stress
+    /// For growth and memory: only these shapes
     #[arg(long, value_delimiter = ',')]
     shapes: Vec<String>,
     /// Take the command, the C library and the timer from this folder, and skip their release build

@@ -1,12 +1,13 @@
-//! How time and memory grow with the input, on the shapes of `make-stress`.
+//! How time and memory grow with the input, on the shapes of `make-stress` and on our own.
 
 use super::Bench;
 use super::inputs::stress;
 use super::report::{BESIDE_PEER, Ratio, Row, Table, Unit};
+use super::shapes::{self, OWN_SHAPES, Shape};
 use super::tools::{best_of, peer_command};
 use crate::process::output;
 use anyhow::{Context, Result};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// Each shape, with the largest size that it allows or that glslang compiles in reasonable time.
@@ -33,15 +34,32 @@ const LARGE: &[(&str, usize)] = &[("straight", 10_000), ("constarray", 60_000)];
 const MEASURABLE: f64 = 0.005;
 
 impl Bench {
-    fn chosen(
-        &self,
-        shapes: &'static [(&str, usize)],
-    ) -> impl Iterator<Item = (&'static str, usize)> {
-        let asked = &self.args.shapes;
-        shapes
-            .iter()
-            .copied()
-            .filter(|(shape, _)| asked.is_empty() || asked.iter().any(|name| name == shape))
+    fn includes(&self, shape: &str) -> bool {
+        self.args.shapes.is_empty() || self.args.shapes.iter().any(|name| name == shape)
+    }
+
+    fn assemble(&self, &(name, _, write): &Shape, size: usize) -> Result<PathBuf> {
+        let path = self.scratch.path().join(format!("{name}-{size}.nir"));
+        std::fs::write(&path, shapes::text(write(size)))?;
+        let binary = path.with_extension("spv");
+        output(Command::new(self.tools.nirvana()).arg("opt").arg(path).arg("-o").arg(&binary))?;
+        Ok(binary)
+    }
+
+    /// Each case's name, and its input at full size and at a tenth.
+    fn growing_inputs(&self) -> Result<Vec<(String, [PathBuf; 2])>> {
+        let mut cases = Vec::new();
+        for &(shape, size) in SHAPES.iter().filter(|shape| self.includes(shape.0)) {
+            for (debug, suffix) in [(false, ""), (true, " --debug")] {
+                let inputs = [stress(shape, size, debug)?, stress(shape, size / 10, debug)?];
+                cases.push((format!("{shape} {size}{suffix}"), inputs));
+            }
+        }
+        for shape @ &(name, size, _) in OWN_SHAPES.iter().filter(|shape| self.includes(shape.0)) {
+            let inputs = [self.assemble(shape, size)?, self.assemble(shape, size / 10)?];
+            cases.push((format!("{name} {size}"), inputs));
+        }
+        Ok(cases)
     }
 
     fn add_job(&self, mut command: Command, input: &Path) -> Command {
@@ -68,27 +86,23 @@ impl Bench {
 
 pub fn growth(bench: &Bench) -> Result<Vec<Table>> {
     let (mut times, mut memories) = (Vec::new(), Vec::new());
-    for (shape, size) in bench.chosen(SHAPES) {
-        for debug in [false, true] {
-            let case = format!("{shape} {size}{}", if debug { " --debug" } else { "" });
-            let mut large = bench.ours_on(&stress(shape, size, debug)?);
-            let mut small = bench.ours_on(&stress(shape, size / 10, debug)?);
-            let usages =
-                [best_of(bench.args.rounds, &mut large)?, best_of(bench.args.rounds, &mut small)?];
-            times.push(if usages[1].cpu >= MEASURABLE {
-                Row::new(&case, usages.map(|usage| usage.cpu), Unit::Seconds, Some(13.0))
-            } else {
-                let counts = [bench.count_instructions(&large)?, bench.count_instructions(&small)?];
-                let note = format!("{:.1} ms at full size", usages[0].cpu * 1e3);
-                Row { note, ..Row::new(&case, counts, Unit::Instructions, Some(13.0)) }
-            });
-            memories.push(Row::new(
-                case,
-                usages.map(|usage| usage.peak_memory),
-                Unit::Bytes,
-                Some(13.0),
-            ));
-        }
+    for (case, inputs) in bench.growing_inputs()? {
+        let [mut large, mut small] = inputs.map(|input| bench.ours_on(&input));
+        let usages =
+            [best_of(bench.args.rounds, &mut large)?, best_of(bench.args.rounds, &mut small)?];
+        times.push(if usages[1].cpu >= MEASURABLE {
+            Row::new(&case, usages.map(|usage| usage.cpu), Unit::Seconds, Some(13.0))
+        } else {
+            let counts = [bench.count_instructions(&large)?, bench.count_instructions(&small)?];
+            let note = format!("{:.1} ms at full size", usages[0].cpu * 1e3);
+            Row { note, ..Row::new(&case, counts, Unit::Instructions, Some(13.0)) }
+        });
+        memories.push(Row::new(
+            case,
+            usages.map(|usage| usage.peak_memory),
+            Unit::Bytes,
+            Some(13.0),
+        ));
     }
     let columns = ["full size", "a tenth"];
     Ok(vec![
@@ -98,7 +112,8 @@ pub fn growth(bench: &Bench) -> Result<Vec<Table>> {
 }
 
 pub fn peak_memory(bench: &Bench) -> Result<Vec<Table>> {
-    let generated = bench.chosen(LARGE).map(|(shape, size)| stress(shape, size, false));
+    let chosen = LARGE.iter().filter(|shape| bench.includes(shape.0));
+    let generated = chosen.map(|&(shape, size)| stress(shape, size, false));
     let mut rows = Vec::new();
     for file in generated.chain(bench.corpus.files.iter().cloned().map(Ok)) {
         let file = file?;

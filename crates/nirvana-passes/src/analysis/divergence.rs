@@ -3,6 +3,7 @@
 use nirvana_ir::analysis::{Cfg, Loops};
 use nirvana_ir::spv::built_in;
 use nirvana_ir::{Block, Flags, Func, Modes, Module, Op, Props, Table, Value};
+use std::ops::Range;
 
 /// The invocations that are compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +32,7 @@ impl Divergence {
                 blocks: Table::new(m.block_bound(), false),
             },
             users: Vec::new(),
+            runs: Table::new(m.value_bound(), 0..0),
             pending: Vec::new(),
             ends: Table::new(m.block_bound(), 0),
             split_loops: Table::default(),
@@ -42,6 +44,11 @@ impl Divergence {
             solver.seed(func, is_entry[func], scope);
         }
         solver.users.sort_unstable();
+        let mut start = 0;
+        for run in solver.users.chunk_by(|a, b| a.0 == b.0) {
+            solver.runs[run[0].0] = start..start + run.len();
+            start += run.len();
+        }
         solver.solve();
         solver.known
     }
@@ -75,6 +82,8 @@ struct Solver<'a> {
     known: Divergence,
     /// Each use, as the value, its user, and the block where it is used.
     users: Vec<(Value, Value, Block)>,
+    /// Where each value's uses are among those.
+    runs: Table<Value, Range<usize>>,
     pending: Vec<Value>,
     /// For each loop, the position of its last block.
     ends: Table<Block, usize>,
@@ -119,18 +128,13 @@ impl Solver<'_> {
         }
     }
 
-    fn users_of(&self, value: Value) -> std::ops::Range<usize> {
-        self.users.partition_point(|user| user.0 < value)
-            ..self.users.partition_point(|user| user.0 <= value)
-    }
-
     fn solve(&mut self) {
         while let Some(value) = self.pending.pop() {
             let (op, block) = (self.m.op(value), self.m[value].block());
             if op.is(Props::TERMINATOR) && self.m.edges(block).len() > 1 {
                 self.follow_branch(block);
             }
-            for at in self.users_of(value) {
+            for at in self.runs[value].clone() {
                 let user = self.users[at].1;
                 // A vote or a broadcast gives all lanes one result, whatever it is given.
                 let op = self.m.op(user);
@@ -220,7 +224,7 @@ impl Solver<'_> {
                     let (_, user, used_in) = self.users[at];
                     !loops.contains(header, used_in) || !loops.contains(header, m[user].block())
                 };
-                if self.users_of(value).any(outlives) {
+                if self.runs[value].clone().any(outlives) {
                     self.taint(value);
                 }
             }

@@ -28,7 +28,7 @@ pub use dead_members::remove_dead_members;
 pub use flatten::flatten;
 pub use inline::{CallGraph, inline, merge_returns};
 pub use invariance::propagate_invariance;
-pub use locals::{Promotion, build_ssa, constant_tables, split_aggregates};
+pub use locals::{Promotion, build_ssa, constant_tables, localize_privates, split_aggregates};
 pub use loops::{propagate_loop_constants, remove_dead_loops, unroll};
 pub use merge_types::merge_types;
 pub use motion::{hoist, sink};
@@ -58,6 +58,7 @@ passes! {
     INLINE "inline", NOTHING, "Replace calls with the functions that they call", |m, cx| inline(m, cx);
     SPLIT_AGGREGATES "split-aggregates", CONTROL_FLOW, "Split local structs and arrays into their parts", |m, _| split_aggregates(m);
     SSA "ssa", CONTROL_FLOW, "Turn local and private variables into values", |m, _| build_ssa(m, false).changed;
+    LOCALIZE_PRIVATES "localize-privates", CONTROL_FLOW, "Make private variables local to the one entry point that uses them", |m, _| localize_privates(m);
     CONSTANT_TABLES "constant-tables", CONTROL_FLOW, "Index constant and uniform arrays without copying them", |m, _| constant_tables(m);
     SIMPLIFY "simplify", NOTHING, "Fold, apply rules, number values, forward stores and decide branches", |m, cx| simplify(m, cx, &mut Uses::count(m));
     DEAD_CODE "dead-code", CONTROL_FLOW, "Remove unused instructions, parameters and lanes", |m, _| remove_dead_code(m).changed;

@@ -67,6 +67,14 @@ pub(super) fn split(m: &mut Module, cfg: &Cfg, survey: &mut Survey) -> bool {
     if survey.locals.len() == roots {
         return false;
     }
+    for entry in &mut m.entry_points {
+        for at in 0..entry.interface.len() {
+            let root = survey.pointers[entry.interface[at]].local as usize;
+            if survey.locals.get(root).is_some_and(|local| local.is_split) {
+                tree.each_variable(root, &mut |part| entry.interface.push(part));
+            }
+        }
+    }
     let room = Vec::with_capacity(survey.accesses.len() * 5 / 4);
     for access in std::mem::replace(&mut survey.accesses, room) {
         let root = survey.pointers[access.pointer(m)].local as usize;
@@ -200,10 +208,6 @@ impl Tree {
             m.place(variable, m[whole].block(), whole);
         } else {
             m.globals.push(variable);
-            // Listing more than is used is allowed, and `dead-declarations` trims the lists.
-            if m.header.version >= 4 {
-                m.entry_points.iter_mut().for_each(|entry| entry.interface.push(variable));
-            }
         }
         survey.add(m, variable);
     }
@@ -225,7 +229,9 @@ impl Tree {
             return;
         }
         match m.op(inst) {
-            Op::Variable => self.list_variables(root, &mut survey.accesses),
+            Op::Variable => self.each_variable(root, &mut |inst| {
+                survey.accesses.push(Access { inst, mark: Value::NONE })
+            }),
             Op::Load | Op::Store => {
                 let prev = m[inst].prev();
                 let is_redirected = self.redirect(m, inst, root);
@@ -244,11 +250,11 @@ impl Tree {
         survey.accesses.push(access);
     }
 
-    fn list_variables(&self, node: usize, accesses: &mut Vec<Access>) {
-        accesses.extend(
-            self.nodes[node].variable.some().map(|inst| Access { inst, mark: Value::NONE }),
-        );
-        self.parts(node).for_each(|part| self.list_variables(part, accesses));
+    fn each_variable(&self, node: usize, visit: &mut impl FnMut(Value)) {
+        if let Some(variable) = self.nodes[node].variable.some() {
+            visit(variable);
+        }
+        self.parts(node).for_each(|part| self.each_variable(part, visit));
     }
 
     /// Declares each part to a debugger, by adding its index to the declaration of the whole.

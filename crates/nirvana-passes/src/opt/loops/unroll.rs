@@ -33,8 +33,8 @@ pub fn unroll(m: &mut Module, cx: &mut Context, budget: &mut usize) -> bool {
             .filter(|&role| role.is_some() && role != block)
             .for_each(|role| owners[role] = block);
     }
-    // The position of the earliest block that has been edited.
-    let mut edited = usize::MAX;
+    // The position of the earliest block that will be edited.
+    let (mut edited, mut chosen) = (usize::MAX, Vec::new());
     for &header in m.loops().headers().iter().rev() {
         let Some(blocks) = construct(m, &cfg, header) else { continue };
         let Some(exit) = sole_exit(m, &cfg, &constructs, header)
@@ -54,18 +54,23 @@ pub fn unroll(m: &mut Module, cx: &mut Context, budget: &mut usize) -> bool {
         let is_smaller = || trips.saturating_sub(1) * lasting_size(m, blocks) <= OVERHEAD;
         if trips * size <= MAX_SIZE.min(*budget) && (is_wanted || is_smaller()) {
             *budget -= trips * size;
-            let entry = Pred { block: funnel(m, header, [cfg.preds(header)[0]]), edge: 0 };
-            if let Some(owner) = owners[header].some() {
-                m.set_merge(
-                    owner,
-                    m[owner].merge().map(|role| if role == header { entry.block } else { role }),
-                );
-            }
-            peel(m, &cfg, blocks, entry, exit, trips, &mut copier);
+            chosen.push((blocks, exit, trips));
             edited = cfg.position(header);
         }
     }
-    edited != usize::MAX
+    // In program order, so that later walks meet the copies in the order of memory.
+    for &(blocks, exit, trips) in chosen.iter().rev() {
+        let header = blocks[0];
+        let entry = Pred { block: funnel(m, header, [cfg.preds(header)[0]]), edge: 0 };
+        if let Some(owner) = owners[header].some() {
+            m.set_merge(
+                owner,
+                m[owner].merge().map(|role| if role == header { entry.block } else { role }),
+            );
+        }
+        peel(m, &cfg, blocks, entry, exit, trips, &mut copier);
+    }
+    !chosen.is_empty()
 }
 
 /// Roughly what is left of one trip after folding, in SPIR-V instructions.

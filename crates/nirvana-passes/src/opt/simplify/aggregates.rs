@@ -45,10 +45,13 @@ fn extract(m: &mut Module, inst: Value) -> Option<Value> {
                 let part = b.extract(source, index as u32);
                 return Some(b.emit(Op::CopyLogical, ty, &[part], 0));
             }
-            _ => break,
+            _ => {
+                return (std::mem::replace(&mut m.args_mut(inst)[0], whole) != whole)
+                    .then_some(inst);
+            }
         }
     }
-    (std::mem::replace(&mut m.args_mut(inst)[0], whole) != whole).then_some(inst)
+    None
 }
 
 fn construct(m: &mut Module, inst: Value) -> Option<Value> {

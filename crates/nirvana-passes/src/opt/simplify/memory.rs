@@ -192,7 +192,7 @@ impl Memory {
                 m.remove(inst);
                 return true;
             }
-            removed = is_tracked && self.remove_overwritten(m, inst, regions);
+            removed = is_tracked && self.remove_overwritten(m, cfg, inst, regions);
             self.write(regions, pointer);
         } else if !m[inst].flags.contains(Flags::REORDERABLE) {
             self.read(Regions::behind(m, pointer));
@@ -202,12 +202,18 @@ impl Memory {
         removed
     }
 
-    fn remove_overwritten(&self, m: &mut Module, store: Value, regions: Regions) -> bool {
+    fn remove_overwritten(
+        &self,
+        m: &mut Module,
+        cfg: &Cfg,
+        store: Value,
+        regions: Regions,
+    ) -> bool {
         let Known { access, time } = self.known[m.arg(store, 0)];
         let is_dead = access.is_some()
             && m.op(access) == Op::Store
-            && m[access].block() == m[store].block()
-            && regions.each().all(|region| self.last_read[region] < time);
+            && regions.each().all(|region| self.last_read[region] < time)
+            && always_leads_to(m, cfg, m[access].block(), m[store].block());
         if is_dead {
             m.remove(access);
         }
@@ -222,6 +228,21 @@ impl Memory {
             self.write(Regions::written_by(m, inst), Value::NONE);
         }
     }
+}
+
+/// Whether every path from one block soon comes to another, without going round a loop.
+fn always_leads_to(m: &Module, cfg: &Cfg, from: Block, to: Block) -> bool {
+    const MAX_BLOCKS: usize = 32;
+    let (start, end) = (cfg.position(from), cfg.position(to));
+    let goes_on = |at: usize| {
+        let edges = m.edges(cfg.blocks()[at]);
+        !edges.is_empty()
+            && edges.iter().all(|edge| (at + 1..=end).contains(&cfg.position(edge.target)))
+    };
+    from == to
+        || (!cfg.is_irreducible()
+            && (start..start + MAX_BLOCKS).contains(&end)
+            && (start..end).all(goes_on))
 }
 
 /// Whether only this invocation's own instructions change what is behind a pointer, between fences.
