@@ -129,7 +129,9 @@ impl Generator {
             let pointer = word_at(self, index);
             let word = self.build().load(pointer);
             self.observe(word);
-            self.values.push(word);
+            // Repeating the load itself, after the barrier, would race with the next store.
+            let kept = self.build().emit(Op::Copy, Type::U32, &[word], 0);
+            self.values.push(kept);
         }
         self.barrier(memory);
         Some(())
