@@ -118,7 +118,7 @@ pub static GROUPS: &[Group<Options>] = &[
         passes("--loop-unroll", "Unroll loops with a known trip count", &["unroll"]),
         passes("--merge-blocks", "Join blocks that follow one another", &["clean-cfg"]),
         passes("--merge-return", "Leave each function one return", &["merge-return"]),
-        passes("--private-to-local", "Turn private variables into locals and values", &["ssa"]),
+        passes("--private-to-local", "Turn private variables into locals and values", &["localize-privates", "ssa"]),
         always("--propagate-line-info", "Accepted: each instruction carries its line"),
         passes("--reduce-load-size", "Load only the parts that are used", &["invariance", "simplify", "dead-code"]).taking(Takes::Optional("THRESHOLD")),
         passes("--redundancy-elimination", "Reuse equal values", &["invariance", "simplify"]),
