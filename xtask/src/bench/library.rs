@@ -62,7 +62,8 @@ pub fn against_peer(bench: &Bench) -> Result<Vec<Table>> {
     let ours = bench.time_unchecked("rust", &flags)?.seconds;
     let peer = bench.time_unchecked(peer_library(), &flags)?.seconds;
     let checked = bench.time("rust", &flags, &bench.corpus.files)?.seconds;
-    let by_family = bench.corpus.rows(&ours, &peer, [Some(25.0), Some(50.0)]);
+    let by_family =
+        bench.corpus.rows(&ours, &peer, [0, 1].map(|at| bench.args.goals.get(at).copied()));
     let with_checks = vec![bench.corpus.total("total", &checked, &peer, None)];
     Ok(vec![
         Table::new("Library, neither side validating", BESIDE_PEER, Ratio::SpeedUp, by_family)

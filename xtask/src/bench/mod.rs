@@ -45,6 +45,9 @@ pub struct Args {
     /// Draw the speed-ups of the library, process, batch and variant parts as SVG
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
+    /// The library's goals: the speed-up on each family, and in total
+    #[arg(long, value_delimiter = ',', num_args = 1, default_value = "25,50")]
+    goals: Vec<f64>,
     /// Fail if a figure misses its goal
     #[arg(long)]
     check: bool,

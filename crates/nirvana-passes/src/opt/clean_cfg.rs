@@ -1,7 +1,7 @@
 //! Tidies control flow: drops constructs that no longer branch or loop, bypasses empty blocks, and
 //! joins blocks that follow one another.
 
-use super::graph::branch_along;
+use super::graph::{branch_along, own};
 use nirvana_ir::analysis::{Cfg, Constructs, Pred};
 use nirvana_ir::{Block, Edge, Merge, Module, Op, Table};
 use std::sync::Arc;
@@ -108,18 +108,10 @@ impl Graph {
         if let Some(earlier) = self.earlier_merge(m, header, merge) {
             merge = Merge::If(earlier);
         }
-        self.own(header, merge);
+        own(&mut self.owners, header, merge);
         if merge != old {
             m.set_merge(header, merge);
             self.done = self.done.max(Tidied::Blocks);
-        }
-    }
-
-    fn own(&mut self, header: Block, merge: Merge) {
-        for role in [merge.block(), merge.continuing()] {
-            if role.is_some() && role != header {
-                self.owners[role] = header;
-            }
         }
     }
 
@@ -223,11 +215,11 @@ impl Graph {
         if owner.is_some() {
             owners_merge = owners_merge.map(|role| if role == target { block } else { role });
             m.set_merge(owner, owners_merge);
-            self.own(owner, owners_merge);
+            own(&mut self.owners, owner, owners_merge);
         }
         if theirs != Merge::None {
             m.set_merge(block, theirs.map(|role| if role == target { block } else { role }));
-            self.own(block, m[block].merge());
+            own(&mut self.owners, block, m[block].merge());
         }
         true
     }

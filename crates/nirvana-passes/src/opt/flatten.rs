@@ -4,7 +4,7 @@
 //! Only edges change here; `clean-cfg` then joins the blocks.
 
 use super::facts::{can_select, can_speculate, cost, drop_promises};
-use super::graph::branch_along;
+use super::graph::{branch_along, owners};
 use crate::Context;
 use nirvana_ir::spv::selection_control;
 use nirvana_ir::{Block, Edge, Flags, Merge, Module, Op, Props, Table, Type, Value, Values};
@@ -27,15 +27,8 @@ struct Arm {
 pub fn flatten(m: &mut Module, cx: &mut Context) -> bool {
     let cfg = m.cfg();
     let mut preds = Table::new(m.block_bound(), 0u32);
-    let mut has_role = Table::new(m.block_bound(), false);
-    for &block in cfg.blocks() {
-        preds[block] = cfg.preds(block).len() as u32;
-        let merge = m[block].merge();
-        [merge.block(), merge.continuing()]
-            .into_iter()
-            .filter_map(Block::some)
-            .for_each(|role| has_role[role] = true);
-    }
+    cfg.blocks().iter().for_each(|&block| preds[block] = cfg.preds(block).len() as u32);
+    let mut owners = owners(m, &cfg);
     let mut changed = false;
     for &header in cfg.blocks().iter().rev() {
         let (merge, end) = (m[header].merge(), m[header].last());
@@ -47,7 +40,7 @@ pub fn flatten(m: &mut Module, cx: &mut Context) -> bool {
             continue;
         }
         let passes =
-            |block: Block| preds[block] == 1 && (!has_role[block] || block == merge.block());
+            |block: Block| preds[block] == 1 && (owners[block].is_none() || block == merge.block());
         let [yes, no] = [0, 1].map(|index| follow(m, m.edges(header)[index], passes));
         let is_eager = hint & selection_control::Flatten != 0 || m.header.is_kernel();
         let mut budget = if is_eager { 4 * MAX_COST } else { MAX_COST };
@@ -72,7 +65,7 @@ pub fn flatten(m: &mut Module, cx: &mut Context) -> bool {
             continue;
         }
         if let Some(own) = merge.block().some() {
-            has_role[own] = false;
+            owners[own] = Block::NONE;
         }
         m.set_merge(header, Merge::None);
         changed = true;

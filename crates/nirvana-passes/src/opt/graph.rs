@@ -1,7 +1,7 @@
 //! Edits to control flow that several passes share.
 
-use nirvana_ir::analysis::Pred;
-use nirvana_ir::{Block, Builder, Edge, Flags, Module, Op, Table, Type, Value, Values};
+use nirvana_ir::analysis::{Cfg, Pred};
+use nirvana_ir::{Block, Builder, Edge, Flags, Merge, Module, Op, Table, Type, Value, Values};
 use rustc_hash::FxHashMap;
 
 /// Replaces a value with one that already exists, which must then be `NonUniform` if it was.
@@ -19,6 +19,22 @@ pub fn forward(m: &mut Module, old: Value, new: Value) {
 /// Ends a block with a plain branch along one edge. A selection's merge stays, for `clean-cfg`.
 pub fn branch_along(m: &mut Module, block: Block, edge: Edge) {
     m.terminate(block, Op::Branch, &[], &[edge]);
+}
+
+/// For each merge or continue block, the header that names it, unless that is the block itself.
+pub fn owners(m: &Module, cfg: &Cfg) -> Table<Block, Block> {
+    let mut owners = Table::new(m.block_bound(), Block::NONE);
+    cfg.blocks().iter().for_each(|&header| own(&mut owners, header, m[header].merge()));
+    owners
+}
+
+#[inline]
+pub fn own(owners: &mut Table<Block, Block>, header: Block, merge: Merge) {
+    for role in [merge.block(), merge.continuing()] {
+        if role.is_some() && role != header {
+            owners[role] = header;
+        }
+    }
 }
 
 /// An edge that gives each of its target's parameters no particular value.

@@ -5,11 +5,11 @@
 
 use super::construct;
 use super::trips::count_trips;
-use crate::opt::graph::{Copier, branch_along, funnel};
+use crate::opt::graph::{Copier, branch_along, funnel, owners};
 use crate::{Context, Goal};
 use nirvana_ir::analysis::{Cfg, Constructs, Pred};
 use nirvana_ir::spv::loop_control;
-use nirvana_ir::{Block, Edge, Merge, Module, Props, Table};
+use nirvana_ir::{Block, Edge, Merge, Module, Props};
 
 /// How many instructions a loop that asks to be unrolled may become.
 const MAX_SIZE: usize = 1 << 20;
@@ -24,15 +24,6 @@ pub fn unroll(m: &mut Module, cx: &mut Context, budget: &mut usize) -> bool {
         return false;
     }
     let (constructs, mut copier) = (m.constructs(), Copier::default());
-    // A loop's header can be the merge or continue block of another construct.
-    let mut owners = Table::new(m.block_bound(), Block::NONE);
-    for &block in cfg.blocks() {
-        let roles = [m[block].merge().block(), m[block].merge().continuing()];
-        roles
-            .into_iter()
-            .filter(|&role| role.is_some() && role != block)
-            .for_each(|role| owners[role] = block);
-    }
     // The position of the earliest block that will be edited.
     let (mut edited, mut chosen) = (usize::MAX, Vec::new());
     for &header in m.loops().headers().iter().rev() {
@@ -58,6 +49,11 @@ pub fn unroll(m: &mut Module, cx: &mut Context, budget: &mut usize) -> bool {
             edited = cfg.position(header);
         }
     }
+    if chosen.is_empty() {
+        return false;
+    }
+    // A loop's header can be the merge or continue block of another construct.
+    let owners = owners(m, &cfg);
     // In program order, so that later walks meet the copies in the order of memory.
     for &(blocks, exit, trips) in chosen.iter().rev() {
         let header = blocks[0];
@@ -70,7 +66,7 @@ pub fn unroll(m: &mut Module, cx: &mut Context, budget: &mut usize) -> bool {
         }
         peel(m, &cfg, blocks, entry, exit, trips, &mut copier);
     }
-    !chosen.is_empty()
+    true
 }
 
 /// Roughly what is left of one trip after folding, in SPIR-V instructions.
