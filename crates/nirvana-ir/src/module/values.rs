@@ -220,7 +220,7 @@ impl Module {
     /// Makes `old` an alias of `new`, and takes it out of its block. A parameter stays in its
     /// block's list until [`retain_params`](Self::retain_params) drops it.
     ///
-    /// Operands still name `old` until they are resolved. Between passes none does.
+    /// Operands still name `old` until they are resolved. After a pass that is run by name, none does.
     #[inline]
     pub fn replace(&mut self, old: Value, new: Value) {
         debug_assert!(self.resolve(new) != old);

@@ -276,7 +276,9 @@ impl Graph {
     fn bypass_default(&mut self, m: &mut Module, block: Block) -> bool {
         let default = m.edges(block)[0];
         let Some(onward) = self.beyond_empty(m, default) else { return false };
-        let allowed = (m.header.is_kernel() || onward.target == m[block].merge().block())
+        // A run of empty blocks is for `join`, which spares a search of the edges for each.
+        let allowed = self.preds[onward.target] > 1
+            && (m.header.is_kernel() || onward.target == m[block].merge().block())
             && m.edges(block).iter().all(|edge| edge.target != onward.target);
         if allowed {
             m.set_edge(block, 0, onward);

@@ -4,7 +4,7 @@
 //! which nothing needs are bypassed, and other unneeded operands become `undef`. A branch whose arms
 //! come to the same place without doing anything gets a constant condition, for `simplify` to decide.
 
-use super::Uses;
+use super::uses::{Uses, used_by};
 use nirvana_ir::analysis::Cfg;
 use nirvana_ir::{Block, Flags, Handle, Inst, Module, Op, Props, Swizzle, Table, Value};
 
@@ -194,15 +194,15 @@ impl Walk<'_> {
 
     #[inline(never)]
     fn visit_assembly(&mut self, m: &Module, inst: Value, lanes: Lanes, is_new: bool) {
-        let (args, mut is_partial) = (m.args(inst), false);
+        let (args, mut idle) = (m.args(inst), 0);
         for (&arg, needed) in args.iter().zip(operand_lanes(m, inst, lanes)) {
-            is_partial |= needed == 0 && m[arg].block().is_some();
+            idle += usize::from(needed == 0 && m[arg].block().is_some());
             self.need(arg, needed, is_new);
         }
-        let is_swizzle = matches!(args, [x, y] if x == y);
-        if is_swizzle && m.op(inst) == Op::Shuffle {
-            self.needs[args[0].index()].uses -= u32::from(is_new);
-        } else if is_partial && is_new {
+        // The one vector of a swizzle is used once, and is needed if either side of it is.
+        let repeats = args.len() - used_by(m, inst).len();
+        self.needs[args[0].index()].uses -= u32::from(is_new && repeats > 0);
+        if idle > repeats && is_new {
             self.partial.push(inst);
         }
     }
@@ -236,14 +236,16 @@ fn operand_lanes(m: &Module, inst: Value, lanes: Lanes) -> impl Iterator<Item = 
 /// Frees an instruction from the operands that it turned out not to need.
 fn trim(m: &mut Module, inst: Value, lanes: Lanes, counts: &mut Table<Value, u32>) -> bool {
     let needed: smallvec::SmallVec<[Lanes; 4]> = operand_lanes(m, inst, lanes).collect();
-    let mut changed = false;
+    let (uses, mut changed) = (used_by(m, inst).len(), false);
     for (at, _) in needed.iter().enumerate().filter(|&(_, &lanes)| lanes == 0) {
         let arg = m.arg(inst, at);
         if m[arg].block().is_some()
             && !m.args(inst).iter().zip(&needed).any(|(&other, &lanes)| other == arg && lanes != 0)
         {
-            counts[arg] -= 1;
-            m.args_mut(inst)[at] = m.undef(m.ty(arg));
+            let undef = m.undef(m.ty(arg));
+            counts[arg] -= u32::from(at < uses);
+            counts[undef] += 1;
+            m.args_mut(inst)[at] = undef;
             m[inst].flags -= Flags::DECORATED;
             changed = true;
         }

@@ -19,7 +19,7 @@ impl std::ops::Deref for Uses {
 
 /// The operands of an instruction. A shuffle of one vector has it twice, and uses it once.
 #[inline]
-fn used_by(m: &Module, inst: Value) -> &[Value] {
+pub(super) fn used_by(m: &Module, inst: Value) -> &[Value] {
     match m.args(inst) {
         args @ [x, y] if x == y && m.op(inst) == Op::Shuffle => &args[..1],
         args => args,

@@ -18,6 +18,8 @@ pub struct Local {
     pub has_fixed_parts: bool,
     /// Its parts have become variables of their own, and nothing reads it any more.
     pub is_split: bool,
+    /// A marker ends its life, which changes it as a store does.
+    pub expires: bool,
     pub loads: u32,
     pub stores: u32,
     /// Some block reads it before it has written all of it.
@@ -113,6 +115,7 @@ impl Survey {
             has_fixed_parts: false,
             has_chains: false,
             is_split: false,
+            expires: false,
             loads: 0,
             stores: 0,
             crosses_blocks: false,
@@ -241,6 +244,7 @@ impl Survey {
             return;
         }
         if !matches!(op, Op::Load | Op::Store) {
+            local.expires = true;
             return;
         }
         if local.home != block && !cfg.dominates(local.home, block) {

@@ -82,6 +82,7 @@ pub(super) fn read_in_place(m: &mut Module, cfg: &Cfg, survey: &mut Survey) -> b
             }
         } else if stores_left[index] == 0
             && !local.escapes
+            && !local.expires
             && !is_candidate(local)
             && !m.ty(inst).is_numeric()
         {
