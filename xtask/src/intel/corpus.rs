@@ -34,7 +34,22 @@ pub struct Args {
     share: f64,
 }
 
-/// A module gets the last in this order of its entry points' verdicts.
+/// Makes up an integer from noise, given whether it is a push constant.
+type Integers = fn(u64, bool) -> u64;
+
+/// What is a count to one module is an index, a flag or two packed floats to another, so each
+/// module runs once with each of these.
+const INTEGERS: [Integers; 7] = [
+    |bits, _| 1 + bits % 7,
+    |bits, _| bits % 3,
+    |bits, _| 16 << (bits % 3),
+    |_, _| 1024,
+    |bits, is_pushed| if is_pushed { 1 + bits % 7 } else { 0x3f00_3f00 | bits & 0xc0_00c0 },
+    |_, _| 1,
+    |_, _| 0,
+];
+
+/// A module gets the last in this order of the verdicts on its runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Verdict {
     /// Refused, for an image or a sampler.
@@ -90,8 +105,10 @@ pub fn run(args: Args) -> Result<()> {
                 }
                 Ok(Err(why)) => (Verdict::Refused, why),
                 Ok(Ok(kernels)) => {
-                    let verdicts = kernels.iter().map(|kernel| {
-                        judge(&args.selection, module, kernel).unwrap_or_else(failure)
+                    let verdicts = kernels.iter().flat_map(|kernel| {
+                        INTEGERS.map(|integers| {
+                            judge(&args.selection, module, kernel, integers).unwrap_or_else(failure)
+                        })
                     });
                     let worst = verdicts.max().unwrap_or((Verdict::NotRun, String::new()));
                     compiled.push(kernels);
@@ -138,6 +155,7 @@ fn interpret(
     module: &Module,
     launch: &Launch,
     subgroup_size: u32,
+    integers: Integers,
     wobble: f64,
 ) -> Result<(Resources, Resources)> {
     let options = Options {
@@ -159,7 +177,7 @@ fn interpret(
         bits if ty.is_float() => {
             float_between(0.125, 2.0 + wobble * ((bits & 15) as f64 - 7.5), bits, ty)
         }
-        bits => 1 + bits % 7,
+        bits => integers(bits, binding.is_none()),
     };
     interpreter.complete(launch.entry, &mut given, Some(&contents))?;
     let mut results = given.clone();
@@ -167,12 +185,18 @@ fn interpret(
     Ok((given, results))
 }
 
-fn judge(selection: &Selection, module: &Module, kernel: &Kernel) -> Result<(Verdict, String)> {
+fn judge(
+    selection: &Selection,
+    module: &Module,
+    kernel: &Kernel,
+    integers: Integers,
+) -> Result<(Verdict, String)> {
     let entry =
         module.entry_points.iter().position(|entry| *entry.name == *kernel.name).unwrap_or(0);
     let launch = Launch { entry, groups: [2, 1, 1], local_size: [12, 1, 1], ..Launch::default() };
-    let Ok((given, expected)) = interpret(module, &launch, kernel.simd.into(), 0.0) else {
-        return Ok((Verdict::NotRun, String::new()));
+    let (given, expected) = match interpret(module, &launch, kernel.simd.into(), integers, 0.0) {
+        Ok(buffers) => buffers,
+        Err(why) => return Ok((Verdict::NotRun, why.to_string().lines().take(1).collect())),
     };
     let results = match selection.launch(kernel, &launch, &given, true) {
         // Returning before a barrier is undefined, although the interpreter lets it pass.
@@ -215,15 +239,13 @@ fn judge(selection: &Selection, module: &Module, kernel: &Kernel) -> Result<(Ver
     }
     let count = wrong.len();
     if count == 0 {
-        return Ok((
-            if changed { Verdict::Agrees } else { Verdict::NothingToCompare },
-            String::new(),
-        ));
+        let unchanged = (Verdict::NothingToCompare, "no buffer changes".into());
+        return Ok(if changed { (Verdict::Agrees, String::new()) } else { unchanged });
     }
     let simd = kernel.simd.into();
     for (subgroup_size, wobble) in [(4, 0.0), (64, 0.0), (simd, 2e-7), (simd, -1e-6), (simd, 1e-5)]
     {
-        if let Ok((_, other)) = interpret(module, &launch, subgroup_size, wobble) {
+        if let Ok((_, other)) = interpret(module, &launch, subgroup_size, integers, wobble) {
             wrong.retain(|&field| agrees(&other, field));
         }
     }
