@@ -1,5 +1,6 @@
 //! Which values and branches can differ between the invocations that run together.
 
+use super::regions::{self, Nest};
 use nirvana_ir::analysis::{Cfg, Loops};
 use nirvana_ir::spv::built_in;
 use nirvana_ir::{Block, Flags, Func, Modes, Module, Op, Props, Table, Value};
@@ -36,6 +37,9 @@ impl Divergence {
             pending: Vec::new(),
             ends: Table::new(m.block_bound(), 0),
             split_loops: Table::default(),
+            closed: regions::closed_constructs(m, &cfg),
+            nests: Table::default(),
+            partial: Vec::new(),
             marks: Table::new(m.block_bound(), Mark::default()),
         };
         let mut is_entry: Table<Func, bool> = Table::default();
@@ -49,6 +53,13 @@ impl Divergence {
             solver.runs[run[0].0] = start..start + run.len();
             start += run.len();
         }
+        let reached = |block| {
+            let values = m.params(block).iter().copied().chain(m.insts(block));
+            let uses = values.flat_map(|value| &solver.users[solver.runs[value].clone()]);
+            let users = uses.flat_map(|&(_, user, used_in)| [used_in, m[user].block()]);
+            users.chain(m.edges(block).iter().map(|edge| edge.target))
+        };
+        solver.nests = regions::nests(&cfg, &loops, &solver.ends, reached);
         solver.solve();
         solver.known
     }
@@ -88,6 +99,10 @@ struct Solver<'a> {
     /// For each loop, the position of its last block.
     ends: Table<Block, usize>,
     split_loops: Table<Block, bool>,
+    closed: Table<Block, Block>,
+    nests: Table<Block, Nest>,
+    /// The positions of blocks that were stepped over, and that only some invocations may run.
+    partial: Vec<Range<usize>>,
     marks: Table<Block, Mark>,
 }
 
@@ -148,6 +163,14 @@ impl Solver<'_> {
                 }
             }
         }
+        self.partial.sort_unstable_by_key(|stretch| stretch.start);
+        let mut done = 0;
+        for stretch in &self.partial {
+            for at in stretch.start.max(done)..stretch.end {
+                self.known.blocks[self.cfg.blocks()[at]] = true;
+            }
+            done = done.max(stretch.end);
+        }
         let mut killed = false;
         for &block in self.cfg.blocks() {
             killed &= self.cfg.idom(block).is_some();
@@ -163,7 +186,9 @@ impl Solver<'_> {
     fn follow_branch(&mut self, branch: Block) {
         let (m, cfg) = (self.m, self.cfg);
         let (mut open, mut are_lost, mut until) = (0usize, false, 0);
-        for &block in &cfg.blocks()[cfg.position(branch)..] {
+        let mut next = cfg.position(branch);
+        while let Some(&block) = cfg.blocks().get(next) {
+            next += 1;
             if block != branch {
                 if cfg.idom(block).is_none() {
                     break;
@@ -176,6 +201,12 @@ impl Solver<'_> {
                     break;
                 }
                 self.known.blocks[block] = true;
+                if let Some(merge) = self.closed[block].some() {
+                    self.partial.push(next..cfg.position(merge));
+                    (self.marks[merge], next) = (self.marks[block], cfg.position(merge));
+                    open += 1;
+                    continue;
+                }
             }
             are_lost |= m.edges(block).is_empty() && m.op(m[block].last()) != Op::Unreachable;
             for edge in m.edges(block) {
@@ -209,10 +240,21 @@ impl Solver<'_> {
         if cfg.back_edges(header).count() > 1 {
             m.params(header).iter().for_each(|&param| self.taint(param));
         }
-        let blocks =
-            &cfg.blocks()[cfg.position(header)..=self.ends[header].max(cfg.position(header))];
-        for &block in blocks {
-            self.known.blocks[block] = true;
+        let stretch = cfg.position(header)..self.ends[header].max(cfg.position(header)) + 1;
+        let (mut blocks, mut next) = (Vec::new(), stretch.start);
+        while next < stretch.end {
+            let block = cfg.blocks()[next];
+            // Nothing in such an inner loop leads out of this one.
+            if loops.innermost(block) == block && self.nests[block].kept > self.nests[header].depth
+            {
+                next = self.ends[block].max(next) + 1;
+            } else {
+                blocks.push(block);
+                next += 1;
+            }
+        }
+        self.partial.push(stretch);
+        for &block in &blocks {
             for edge in m.edges(block).iter().filter(|edge| !loops.contains(header, edge.target)) {
                 // Where ways out meet, invocations from different trips do.
                 if cfg.preds(edge.target).len() > 1 {

@@ -2,5 +2,6 @@
 
 pub mod alias;
 mod divergence;
+mod regions;
 
 pub use divergence::{Divergence, Scope};
