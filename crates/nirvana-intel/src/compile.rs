@@ -98,6 +98,7 @@ fn compile_entry(prepared: &Prepared, entry: usize, options: &Options) -> Result
         };
 
         let mut program = function.program;
+        drop(function.items);
         if generation == Generation::Gen12 {
             swsb::annotate(&mut program);
         }
