@@ -180,6 +180,20 @@ impl Interpreter<'_> {
         self.store(pointer, self.module.ty(initial), seat)
     }
 
+    /// Makes a variable poison, unless the marker covers only a part of it.
+    pub(super) fn end_lifetime(&mut self, inst: Value, seat: usize) {
+        let (module, pointer) = (self.module, self.module.arg(inst, 0));
+        let address = self.scalar(pointer, seat).bits;
+        let size = match (module[inst].imm, module.types.pointee(module.ty(pointer))) {
+            (0, Some(pointee)) => self.layouts.of(pointee).size,
+            (size, _) => size,
+        };
+        let object = self.memory.object(address);
+        if object.bank == PRIVATE && size >= object.size as u64 {
+            self.memory.clear(address, seat, inst);
+        }
+    }
+
     /// Runs an instruction that reads or writes through a pointer.
     pub(super) fn access(&mut self, inst: Value, seat: usize, is_helper: bool) -> Result<()> {
         let (module, op, args) = (self.module, self.module.op(inst), self.module.args(inst));

@@ -131,7 +131,11 @@ impl Interpreter<'_> {
             return self.per_component(inst, active);
         }
         match op {
-            Op::MemoryBarrier | Op::LifetimeStart | Op::LifetimeStop => Ok(()),
+            Op::MemoryBarrier | Op::LifetimeStart => Ok(()),
+            Op::LifetimeStop => {
+                active.seats().for_each(|seat| self.end_lifetime(inst, seat));
+                Ok(())
+            }
             Op::DebugDeclare | Op::DebugValue => Ok(()),
             Op::Variable => active.seats().try_for_each(|seat| self.initialise(inst, seat)),
             _ if op.is(Props::DERIVATIVE) && op.is(Props::PER_COMPONENT) => {

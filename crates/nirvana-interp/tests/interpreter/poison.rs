@@ -82,3 +82,14 @@ fn an_unknown_instruction_is_refused_by_name() {
     assert_eq!(error.kind, ErrorKind::Unsupported);
     assert!(error.to_string().starts_with("`OpReadClockKHR`"), "{error}");
 }
+
+#[test]
+fn a_variable_is_poison_once_its_lifetime_has_ended() {
+    let read_after = |marker: &str| {
+        let body = format!("%v = variable u32\nstore %v, 7\n{marker}\n%x = load %v\nreturn %x");
+        call(&format!("memory_model Physical64 OpenCL\nfn @f() -> u32 {{\n{body}\n}}"), &[])
+            .unwrap()
+    };
+    assert_eq!(read_after("lifetime_stop %v, 0"), [None]);
+    assert_eq!(read_after(""), [Some(7)]);
+}
