@@ -91,7 +91,7 @@ fn dead_ifs(size: usize) -> [String; 2] {
 /// Stores to one buffer at constant and computed indices, and then loads of them all.
 fn stores(size: usize) -> [String; 2] {
     let store = |i: usize| {
-        let index = if i % 2 == 0 { i.to_string() } else { format!("%i{i}") };
+        let index = if i.is_multiple_of(2) { i.to_string() } else { format!("%i{i}") };
         format!("%i{i} = iadd %x, {i}\n%p{i} = chain %words, 0, {index}\nstore %p{i}, %i{i}\n")
     };
     let loads = each(size, |i| format!("%v{i} = load %p{i}\n"));

@@ -169,6 +169,11 @@ impl Graph {
             return false;
         }
         let Some(latch) = latch else { return true };
+        // Without its continue block, a header that branches two ways needs its way out.
+        let exit = m[header].merge().block();
+        if m.edges(header).len() > 1 && m.edges(header).iter().all(|edge| edge.target != exit) {
+            return false;
+        }
         branch_along(m, latch.block, m.edges(latch.block)[1 - latch.edge as usize]);
         self.preds[header] -= 1;
         self.done = Tidied::Values;

@@ -1,7 +1,7 @@
 //! Questions about types and instructions that several passes ask.
 
 use nirvana_ir::spv::{decoration, linkage_type, storage_class};
-use nirvana_ir::{Flags, Module, Notes, Op, Props, Type, Value};
+use nirvana_ir::{Flags, Modes, Module, Notes, Op, Props, Type, Value};
 
 /// Whether values of a type may meet in a block parameter.
 pub fn can_merge(m: &Module, ty: Type) -> bool {
@@ -9,6 +9,32 @@ pub fn can_merge(m: &Module, ty: Type) -> bool {
         Some(class) => class == storage_class::PhysicalStorageBuffer || m.header.is_kernel(),
         None => m.types.is_data(m.types.without_arrays(ty)) && m.header.can_compute(ty),
     }
+}
+
+/// Whether this is an image, a sampler or the like, or holds one. Neither a parameter of a block nor a
+/// variable of a function can carry it.
+pub fn is_handle(m: &Module, ty: Type) -> bool {
+    ty != Type::VOID
+        && m.types.storage_class(ty).is_none()
+        && !m.types.is_data(m.types.without_arrays(ty))
+}
+
+/// Whether an instruction gives the same if it is run again further on.
+pub fn is_repeatable(m: &Module, inst: Value) -> bool {
+    let is_unchanging = || {
+        m[inst].flags.contains(Flags::REORDERABLE)
+            || m.types.storage_class(m.ty(m.arg(inst, 0))) == Some(storage_class::UniformConstant)
+    };
+    m.op(inst).is_pure() || (m.op(inst) == Op::Load && is_unchanging())
+}
+
+/// Whether an access through a pointer has the flags of its variable. A parameter may point into
+/// one that is volatile or coherent, and does not say so.
+#[inline]
+pub fn tells_access(m: &Module, pointer: Value) -> bool {
+    m.op(m.root(pointer)) == Op::Variable
+        || Modes::GLOBAL.union(Modes::LOCAL).contains(m.modes_behind(pointer))
+        || m.header.is_kernel()
 }
 
 /// Whether a `select` may give this type.

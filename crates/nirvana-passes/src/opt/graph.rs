@@ -1,5 +1,6 @@
 //! Edits to control flow that several passes share.
 
+use super::facts::{can_merge, is_repeatable};
 use nirvana_ir::analysis::{Cfg, Pred};
 use nirvana_ir::{Block, Builder, Edge, Flags, Merge, Module, Op, Table, Type, Value, Values};
 use rustc_hash::FxHashMap;
@@ -194,9 +195,7 @@ fn fetch(
         return value;
     }
     // A pointer or handle cannot pass through a parameter, so it is made again if that gives the same.
-    let is_repeatable = m.op(value).is_pure()
-        || (m.op(value) == Op::Load && m[value].flags.contains(Flags::REORDERABLE));
-    if is_repeatable && !super::facts::can_merge(m, ty) {
+    if is_repeatable(m, value) && !can_merge(m, ty) {
         let copy = m.duplicate(value, |arg| arg);
         m.place(copy, m[user].block(), user);
         return copy;

@@ -88,6 +88,17 @@ fn is_harmless(
     let Some(ty) = m.types.pointee(m.ty(variable)).filter(|_| !mode.is_empty()) else {
         return assume.safe_loads.contains(m.modes_behind(pointer));
     };
+    // An index that must be uniform may be so only under the branch around it.
+    let must_be_uniform = match mode {
+        Modes::PUSH_CONSTANT => indices,
+        _ if is_descriptor_array(m, mode, ty) && !m[pointer].flags.contains(Flags::NON_UNIFORM) => {
+            &indices[..indices.len().min(1)]
+        }
+        _ => &[],
+    };
+    if must_be_uniform.iter().any(|&index| m.op(index) != Op::Const) {
+        return false;
+    }
     let is_bound = assume.bound_descriptors || assume.robust_buffer_access;
     if mode == Modes::UNIFORM_CONSTANT && !m.header.is_kernel() {
         return is_bound && is_in_bounds(m, ty, indices);
@@ -105,6 +116,12 @@ fn is_harmless(
     let may_be_shorter = mode == Modes::INPUT && m.types.without_arrays(ty) != ty;
     assume.safe_loads.contains(mode)
         || (ALWAYS_MAPPED.contains(mode) && !may_be_shorter && is_in_bounds(m, ty, indices))
+}
+
+fn is_descriptor_array(m: &Module, mode: Modes, ty: Type) -> bool {
+    (BUFFERS | Modes::UNIFORM_CONSTANT).contains(mode)
+        && m.types.without_arrays(ty) != ty
+        && !m.header.is_kernel()
 }
 
 fn is_in_bounds(m: &Module, mut ty: Type, indices: &[Value]) -> bool {

@@ -12,7 +12,7 @@ use crate::{Context, Goal, Options, Output};
 pub use call_graph::CallGraph;
 use locations::InlinedAt;
 use nirvana_ir::analysis::{Cfg, Constructs};
-use nirvana_ir::spv::{decoration, function_control, function_parameter_attribute};
+use nirvana_ir::spv::{decoration, function_control, function_parameter_attribute, storage_class};
 use nirvana_ir::{Block, Edge, Flags, Func, Module, Op, Props, Table, Type, Value, Values};
 pub use returns::merge_returns;
 
@@ -99,6 +99,7 @@ fn choose(m: &Module, graph: &CallGraph, options: &Options) -> Table<Func, Calle
     let mut callees = Table::new(m.function_bound(), Callee::default());
     let roots = graph.roots(m);
     let is_forced = is_forced(options);
+    let is_illegal = m.types.declared().any(|ty| is_local_handle(m, ty));
     for func in graph.callers_first().rev() {
         let inlined = graph.callees(func).iter().map(|&callee| callees[callee]);
         let nested: u64 = inlined.filter(|callee| callee.inlines).map(|callee| callee.size).sum();
@@ -114,7 +115,10 @@ fn choose(m: &Module, graph: &CallGraph, options: &Options) -> Table<Func, Calle
         };
         let allowed = m.is_defined(func)
             && (is_forced || m[func].control & function_control::DontInline == 0);
-        let inlines = calls > 0 && allowed && (worthwhile || passes_handles(m, func));
+        let inlines = calls > 0
+            && allowed
+            && (worthwhile || passes_handles(m, func))
+            && (is_forced || is_illegal || returns::can_unify(m, func));
         callees[func] = Callee { inlines, size: size.min(u32::MAX.into()), ..Callee::default() };
     }
     for func in graph.callers_first() {
@@ -126,14 +130,16 @@ fn choose(m: &Module, graph: &CallGraph, options: &Options) -> Table<Func, Calle
     callees
 }
 
-/// Only inlining can make such a function's callers legal, when they come from HLSL.
+/// Whether this points to a handle in a function's variable, which HLSL front ends leave for
+/// inlining and `ssa` to remove.
+fn is_local_handle(m: &Module, ty: Type) -> bool {
+    m.types.storage_class(ty) == Some(storage_class::Function)
+        && m.types.pointee(ty).is_some_and(|held| !m.types.is_data(held))
+        && !m.header.is_kernel()
+}
+
 fn passes_handles(m: &Module, func: Func) -> bool {
-    let is_handle = |ty: Type| {
-        let held = m.types.pointee(ty).unwrap_or(ty);
-        m.types.storage_class(ty) == Some(nirvana_ir::spv::storage_class::Function)
-            && !m.types.is_data(held)
-    };
-    !m.header.is_kernel() && m.params(m[func].entry).iter().any(|&param| is_handle(m.ty(param)))
+    m.params(m[func].entry).iter().any(|&param| is_local_handle(m, m.ty(param)))
 }
 
 struct Inliner<'a> {
@@ -250,6 +256,11 @@ fn pass_argument(m: &mut Module, param: Value, call: Value, at: usize) -> Value 
             let mut b = m.before(call);
             let (copy, value) = (b.local(pointee), b.load(argument));
             b.store(copy, value);
+            let promised =
+                [param, m.root(argument)].map(|it| m.decoration_word(it, decoration::Alignment));
+            if let Some(alignment) = promised[0].max(promised[1]) {
+                m.decorate(copy, decoration::Alignment, &[alignment]);
+            }
             copy
         }
         _ => argument,

@@ -3,25 +3,47 @@
 //! The body becomes a region that runs once, and each return a break from it. A return inside a
 //! loop or switch can only break from that, so it sets a flag, which is tested after each.
 
+use crate::opt::facts::{is_handle, is_repeatable};
 use crate::opt::graph::{branch_along, funnel, repair_dominance, undefined_edge};
 use nirvana_ir::analysis::{Cfg, Constructs};
 use nirvana_ir::{Block, Edge, Func, Merge, Module, Op, Type, Value, Values};
 use rustc_hash::FxHashMap;
 
 pub fn merge_returns(m: &mut Module) -> bool {
-    let (functions, blocks) = (m.functions().to_vec(), m.block_bound());
+    let blocks = m.block_bound();
+    let functions: Vec<Func> =
+        m.functions().iter().copied().filter(|&func| can_unify(m, func)).collect();
     unify(m, &functions);
     m.block_bound() != blocks
+}
+
+/// The blocks that return, or none if there is just one, outside every construct.
+fn early_returns(m: &Module, cfg: &Cfg, constructs: &Constructs, func: Func) -> Vec<Block> {
+    let blocks = cfg.blocks_of(func).iter().copied();
+    let mut returns: Vec<Block> =
+        blocks.filter(|&block| m.op(m[block].last()) == Op::Return).collect();
+    if matches!(returns[..], [only] if constructs.around(only).depth == 0) {
+        returns.clear();
+    }
+    returns
+}
+
+/// Whether one return can be had without passing a handle through a parameter or a variable.
+pub fn can_unify(m: &Module, func: Func) -> bool {
+    let (cfg, constructs) = (m.cfg(), m.constructs());
+    let returns = early_returns(m, &cfg, &constructs, func);
+    let needs_flag = returns.iter().any(|&block| constructs.around(block).breakable.is_some());
+    let mut insts = cfg.blocks_of(func).iter().flat_map(|&block| m.insts(block));
+    let is_stuck = |inst: Value| is_handle(m, m.ty(inst)) && !is_repeatable(m, inst);
+    returns.is_empty() || !(is_handle(m, m[func].result) || (needs_flag && insts.any(is_stuck)))
 }
 
 pub fn unify(m: &mut Module, functions: &[Func]) {
     let (cfg, constructs) = (m.cfg(), m.constructs());
     let mut flagged = Vec::new();
     for &func in functions {
-        let blocks = cfg.blocks_of(func).iter().copied();
-        let returns: Vec<Block> =
-            blocks.filter(|&block| m.op(m[block].last()) == Op::Return).collect();
-        if returns.len() <= 1 && returns.iter().all(|&block| constructs.around(block).depth == 0) {
+        let returns = early_returns(m, &cfg, &constructs, func);
+        if returns.is_empty() {
             continue;
         }
         let (exit, result) = (m.add_block(), m[func].result);

@@ -72,6 +72,8 @@ pub(super) fn read_in_place(m: &mut Module, cfg: &Cfg, survey: &mut Survey) -> b
             let indices = path(m, pointer);
             let pointer = m.before(inst).chain(copy.source, &indices);
             m.args_mut(inst)[0] = pointer;
+            m[inst].imm =
+                MemoryAccess { alignment: 0, ..MemoryAccess::from_imm(m[inst].imm) }.to_imm();
             if m.op(pointer) == Op::Chain && m.modes_behind(pointer).intersects(Modes::LOCAL) {
                 survey.computed_chains.push(pointer);
             }

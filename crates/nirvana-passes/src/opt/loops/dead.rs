@@ -1,6 +1,7 @@
 //! Skips loops that have no effect, and whose results nothing uses. A shader's loops must end.
 
 use super::construct;
+use crate::opt::facts::tells_access;
 use crate::opt::graph::branch_along;
 use nirvana_ir::analysis::Cfg;
 use nirvana_ir::{Block, Edge, Flags, MemoryAccess, Merge, Module, Op, Props, Table, Value};
@@ -75,7 +76,9 @@ fn must_run(m: &Module, inst: Value) -> bool {
 fn may_wait(m: &Module, inst: Value) -> bool {
     match m.op(inst) {
         Op::Load => {
-            m[inst].flags.contains(Flags::COHERENT) || MemoryAccess::from_imm(m[inst].imm).mask != 0
+            m[inst].flags.contains(Flags::COHERENT)
+                || MemoryAccess::from_imm(m[inst].imm).mask != 0
+                || !tells_access(m, m.resolve(m.arg(inst, 0)))
         }
         op => op.is(Props::READS) && !matches!(op, Op::Fetch | Op::SparseFetch),
     }

@@ -1,7 +1,7 @@
 //! Trip counts, found by running a loop's exit test on constants.
 
 use nirvana_ir::analysis::{Cfg, Pred};
-use nirvana_ir::{Block, Module, Number, Op, Scalar, Value};
+use nirvana_ir::{Block, Flags, Module, Number, Op, Scalar, Value};
 use smallvec::SmallVec;
 
 /// How many operations the test and the counters' steps may take together.
@@ -22,7 +22,10 @@ impl Counters<'_> {
     fn eval(&mut self, value: Value) -> Option<Scalar> {
         let (m, value) = (self.m, self.m.resolve(value));
         let inst = &m[value];
-        self.steps = self.steps.checked_sub(1).filter(|_| inst.ty.is_scalar())?;
+        self.steps = self
+            .steps
+            .checked_sub(1)
+            .filter(|_| inst.ty.is_scalar() && !inst.flags.contains(Flags::DECORATED))?;
         match inst.op {
             Op::Const => m.as_splat(value),
             Op::Bitcast => self.eval(m.arg(value, 0)),

@@ -35,7 +35,9 @@ fn extract(m: &mut Module, inst: Value) -> Option<Value> {
     let (ty, index, mut whole) = (m.ty(inst), m[inst].imm, m.arg(inst, 0));
     for _ in 0..MAX_INSERTS {
         match m.op(whole) {
-            Op::Construct | Op::ConstComposite => return Some(m.arg(whole, index as usize)),
+            Op::Construct | Op::ConstComposite => {
+                return m.args(whole).get(index as usize).copied();
+            }
             Op::Null if m.header.can_compute(ty) => return Some(m.zero(ty)),
             Op::Undef if m.header.can_compute(ty) => return Some(m.undef(ty)),
             Op::Insert if m[whole].imm == index => return Some(m.arg(whole, 1)),

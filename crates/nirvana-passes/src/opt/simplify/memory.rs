@@ -5,6 +5,7 @@
 
 use super::numbering::Numbering;
 use crate::analysis::alias::{Regions, may_overlap};
+use crate::opt::facts::{can_take_apart, tells_access};
 use nirvana_ir::analysis::Cfg;
 use nirvana_ir::spv::dim;
 use nirvana_ir::{Block, Flags, MemoryAccess, Modes, Module, Op, Props, Table, TypeKind, Value};
@@ -153,11 +154,7 @@ impl Memory {
             return None;
         }
         let whole = match self.lookup(m, cfg, parent, load) {
-            Some(whole)
-                if crate::opt::facts::can_take_apart(m, ty) && m.types.is_data(m.ty(load)) =>
-            {
-                whole
-            }
+            Some(whole) if can_take_apart(m, ty) && m.types.is_data(m.ty(load)) => whole,
             None if ty.is_vector() && m.mode(parent) == Modes::INPUT => {
                 let whole = m.before(load).load(parent);
                 let relaxed = m[load].flags & Flags::RELAXED;
@@ -251,10 +248,5 @@ fn is_stable(m: &Module, pointer: Value, access: Value) -> bool {
     if m[access].flags.contains(Flags::REORDERABLE) {
         return true;
     }
-    let (root, modes) = (m.root(pointer), m.modes_behind(pointer));
-    // A parameter may point into a volatile or coherent variable, and does not say so.
-    let is_told = m.op(root) == Op::Variable
-        || Modes::GLOBAL.union(Modes::LOCAL).contains(modes)
-        || m.header.is_kernel();
-    is_told && !modes.intersects(Modes::OTHER | Modes::INPUT)
+    tells_access(m, pointer) && !m.modes_behind(pointer).intersects(Modes::OTHER | Modes::INPUT)
 }
