@@ -80,7 +80,9 @@ pub fn best_of(rounds: u32, command: &mut Command) -> Result<Usage> {
 fn measure(command: &mut Command) -> Result<Usage> {
     // Cargo's additions would send the loader through more folders than it sees in real use.
     command.env_remove("LD_LIBRARY_PATH").stdout(Stdio::null()).stderr(Stdio::null());
-    // A child's peak memory starts at its parent's, so that is first brought down to the present size.
+    // A child's peak memory starts at its parent's, so that is first brought down as far as it goes.
+    // SAFETY: this only gives free memory back to the system.
+    unsafe { libc::malloc_trim(0) };
     std::fs::write("/proc/self/clear_refs", "5").context("cannot reset the peak memory")?;
     let start = Instant::now();
     let child = command.spawn().with_context(|| format!("cannot run {command:?}"))?;
