@@ -109,6 +109,10 @@ impl Pipeline<'_> {
             self.unrolled = round + 1 < MAX_ROUNDS
                 && self.cx.run_as(&opt::UNROLL, self.m, unroll, |&changed| changed);
         }
+        // Each trip leaves several blocks, which every pass of the next round would walk.
+        if self.unrolled {
+            self.tidy();
+        }
         Ok(again || self.unrolled)
     }
 

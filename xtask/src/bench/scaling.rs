@@ -28,13 +28,8 @@ pub const SHAPES: &[(&str, usize)] = &[
 ];
 
 /// Shapes and sizes that give over 1 MB, and that `spirv-opt` finishes within a minute.
-const LARGE: &[(&str, usize)] = &[
-    ("straight", 10_000),
-    ("constarray", 60_000),
-    ("ifs", 4_000),
-    ("switch", 10_000),
-    ("localarray", 10_000),
-];
+const LARGE: &[(&str, usize)] =
+    &[("straight", 10_000), ("constarray", 60_000), ("switch", 10_000), ("localarray", 10_000)];
 
 /// Below this many seconds a process's time is mostly its start, so instructions are counted.
 const MEASURABLE: f64 = 0.005;
