@@ -1,5 +1,6 @@
 //! Does with one vector or matrix instruction what several did, where that is shorter.
 
+mod groups;
 mod packs;
 mod sums;
 
