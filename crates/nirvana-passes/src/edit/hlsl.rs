@@ -37,6 +37,7 @@ fn legalize(module: &mut Module, cx: &mut Context) -> Result<(), Error> {
         let helped = forward_copies(module, &holds)
             | reload_merged(module, &holds)
             | split_merged(module, &holds)
+            | split_selects(module, &holds)
             | outline_kills(module, &holds);
         if round == MAX_ROUNDS || !(helped || ask_to_unroll(module)) {
             return Err(explain(module, obstacle));
@@ -69,6 +70,21 @@ fn resource_types(module: &Module) -> Table<Type, bool> {
 fn is_local_resource(module: &Module, holds: &Table<Type, bool>, value: Value) -> bool {
     module.mode(value).intersects(Modes::LOCAL)
         && module.types.pointee(module.ty(value)).is_some_and(|held| holds[held])
+}
+
+/// Chooses each member of a struct by itself, since both sides may hold the same resource.
+fn split_selects(module: &mut Module, holds: &Table<Type, bool>) -> bool {
+    module.rewrite(|b, inst| {
+        let ty = b.ty(inst);
+        let count = b.part_count(ty).filter(|_| b.op(inst) == Op::Select && holds[ty])?;
+        let [condition, yes, no] = b.first_args(inst);
+        let part = |index| {
+            let (yes, no) = (b.extract(yes, index), b.extract(no, index));
+            b.select(condition, yes, no)
+        };
+        let parts: Values = (0..count).map(part).collect();
+        Some(b.construct(ty, &parts))
+    })
 }
 
 fn instructions(module: &Module) -> Vec<Value> {

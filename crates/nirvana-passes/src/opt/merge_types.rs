@@ -1,6 +1,8 @@
 //! Makes one type of structs whose members and decorations all match, and so of the types that
-//! are built on them. The first one's names stay.
+//! are built on them. The first one's names stay. Blocks must agree in their names too, since
+//! hosts find their members by name.
 
+use nirvana_ir::spv::decoration::{Block, BufferBlock};
 use nirvana_ir::{Module, NoteKind, Table, Type, TypeKind};
 use rustc_hash::FxHashMap;
 
@@ -25,7 +27,9 @@ pub fn merge_types(m: &mut Module) -> bool {
             }
             _ => continue,
         }
-        let notes = m.notes(m.types.notes(ty)).filter(|note| note.kind != NoteKind::Name);
+        let notes = m.types.notes(ty);
+        let is_block = [Block, BufferBlock].iter().any(|&kind| m.decoration(notes, kind).is_some());
+        let notes = m.notes(notes).filter(|note| is_block || note.kind != NoteKind::Name);
         let mut decorations: Decorations =
             notes.map(|note| (note.member, note.kind, m[note.words].to_vec())).collect();
         decorations.sort_unstable();

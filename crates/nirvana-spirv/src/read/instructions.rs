@@ -133,6 +133,7 @@ impl Reader<'_> {
             }
             (Immediate::ImageOperands, [mask, ids @ ..]) if fits_image_mask(*mask, ids) => {
                 imm = (*mask).into();
+                flags.set(Flags::VOLATILE, mask & image_operands::VolatileTexel != 0);
                 (first, ids)
             }
             (Immediate::MemoryAccess, _) => {

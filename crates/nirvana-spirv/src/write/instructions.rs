@@ -2,7 +2,7 @@
 
 use super::{MAX_WORD_COUNT, Words, Writer};
 use crate::{GLSL_SET, OPENCL_SET};
-use nirvana_ir::spv::{self, memory_access, op, storage_class};
+use nirvana_ir::spv::{self, decoration, memory_access, op, storage_class};
 use nirvana_ir::{
     Class, Flags, Generic, Handle, Immediate, Inst, MemoryAccess, Op, Swizzle, Value,
 };
@@ -150,8 +150,11 @@ impl Writer<'_> {
     fn memory_operands(&mut self, inst: &Inst, named: &[Value]) {
         let MemoryAccess { mut mask, alignment } = MemoryAccess::from_imm(inst.imm);
         let pointers = &named[..if inst.op == Op::Store { 1 } else { named.len().min(2) }];
-        let implies =
-            |&pointer: &Value| self.module.access_through(pointer).contains(Flags::VOLATILE);
+        // A pointer's flags would also count the other members of its block.
+        let implies = |&pointer: &Value| {
+            let notes = self.module.notes_of(self.module.root(pointer));
+            self.module.decoration(notes, decoration::Volatile).is_some()
+        };
         if inst.flags.contains(Flags::VOLATILE) && !pointers.iter().any(implies) {
             mask |= memory_access::Volatile;
         }

@@ -45,6 +45,14 @@ fn is_plain(m: &Module, access: Value) -> bool {
         && MemoryAccess::from_imm(inst.imm).mask == 0
 }
 
+/// Makes an earlier load as precise as one that it stands for.
+#[inline]
+fn demand_precision(m: &mut Module, known: Value, load: Value) {
+    if m.op(known) == Op::Load && !m[load].flags.contains(Flags::RELAXED) {
+        m[known].flags -= Flags::RELAXED;
+    }
+}
+
 impl Memory {
     pub fn new(m: &Module, cfg: &Cfg) -> Self {
         let mut written_in_loop: Table<Block, Regions> = Table::default();
@@ -133,9 +141,7 @@ impl Memory {
         if let Some(value) =
             self.lookup(m, cfg, pointer, load).filter(|&value| m.ty(value) == m.ty(load))
         {
-            if m.op(value) == Op::Load && !m[load].flags.contains(Flags::RELAXED) {
-                m[value].flags -= Flags::RELAXED;
-            }
+            demand_precision(m, value, load);
             return Some(value);
         }
         if m.op(pointer) != Op::Chain
@@ -163,6 +169,7 @@ impl Memory {
             }
             _ => return None,
         };
+        demand_precision(m, whole, load);
         Some(m.before(load).extract(whole, index))
     }
 
@@ -177,11 +184,13 @@ impl Memory {
         let pointer = m.arg(inst, 0);
         let inherited = m.access_through(pointer);
         m[inst].flags |= inherited;
-        let is_tracked = is_plain(m, inst) && is_stable(m, pointer, inst);
+        let mut is_tracked = is_plain(m, inst) && is_stable(m, pointer, inst);
         let mut removed = false;
         if op == Op::Store {
             let regions = Regions::behind(m, pointer);
             let value = m.arg(inst, 1);
+            // In a shader, nothing but a store may use a conversion with a rounding mode.
+            is_tracked &= m.op(value) != Op::F2F || !m[value].flags.contains(Flags::DECORATED);
             if is_tracked
                 && (m.op(value) == Op::Undef || self.lookup(m, cfg, pointer, inst) == Some(value))
                 && !regions.is_shared()

@@ -31,7 +31,9 @@ fn move_offset(m: &mut Module, inst: Value, uses: &Uses) -> Option<Value> {
     let is_own = |value: Value| uses.is_single(value) && !m[value].flags.contains(Flags::DECORATED);
     match (m.op(inst), m.args(inst), m.op(first)) {
         (Op::Bitcast, _, _) if m.ty(first) == ty => Some(first),
-        (Op::Bitcast, _, Op::Bitcast) if m.types.pointee(m.ty(m.arg(first, 0))).is_some() => {
+        (Op::Bitcast, _, Op::Bitcast)
+            if m.types.storage_class(m.ty(m.arg(first, 0))) == m.types.storage_class(ty) =>
+        {
             m.args_mut(inst)[0] = m.arg(first, 0);
             Some(inst)
         }

@@ -97,9 +97,20 @@ impl Knowledge for Range {
                 let x = operand(0);
                 Self { least: x.least.max(0.0), greatest: x.greatest.max(-x.least), ..x }
             }
-            Op::FMax | Op::NMax => operand(0).max(operand(1)),
-            Op::FMin | Op::NMin => operand(0).min(operand(1)),
-            Op::FClamp | Op::NClamp => operand(0).max(operand(1)).min(operand(2)),
+            op @ (Op::FMax | Op::NMax | Op::FMin | Op::NMin | Op::FClamp | Op::NClamp) => {
+                let (x, y) = (operand(0), operand(1));
+                let (range, all) = match op {
+                    Op::FMax | Op::NMax => (x.max(y), x.either(y)),
+                    Op::FMin | Op::NMin => (x.min(y), x.either(y)),
+                    _ => {
+                        let high = operand(2);
+                        (x.max(y).min(high), x.either(y).either(high))
+                    }
+                };
+                // Only the N forms promise that a NaN gives way.
+                let drops_nan = matches!(op, Op::NMax | Op::NMin | Op::NClamp);
+                Self { never_nan: range.never_nan && (drops_nan || all.never_nan), ..range }
+            }
             Op::FAdd => operand(0).plus(operand(1)),
             Op::FSub => operand(0).plus(operand(1).negated()),
             Op::FMul if is_square() => {
