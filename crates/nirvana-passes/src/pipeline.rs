@@ -23,6 +23,14 @@ fn promote_locals(m: &mut Module, cx: &mut Context) -> Promotion {
     cx.run_as(&opt::SSA, m, |m, _| opt::build_ssa(m, true), |done| done.changed)
 }
 
+/// What a round leaves for another to look at.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Left {
+    Nothing,
+    Selects,
+    More,
+}
+
 /// What the passes tell one another, so that each runs only when it may have work.
 struct Pipeline<'a> {
     m: &'a mut Module,
@@ -36,16 +44,23 @@ struct Pipeline<'a> {
 
 impl Pipeline<'_> {
     fn run_all(&mut self) -> Result<(), Error> {
-        // Rules that need use counts get them only from the second round on.
-        let mut round = 0;
-        while self.round(round)? || round == 0 {
-            round += 1;
-            if round == MAX_ROUNDS {
-                // What follows needs exact counts, and the last round has changed them.
+        for round in 0..MAX_ROUNDS {
+            let left = self.round(round)?;
+            // Most rules wait for the second round. By the third, new selects seldom fold.
+            let worth_another = match round {
+                0 => Left::Nothing,
+                1 => Left::Selects,
+                _ => Left::More,
+            };
+            if left >= worth_another && round + 1 < MAX_ROUNDS {
+                continue;
+            }
+            // What follows needs exact counts.
+            if left > Left::Nothing {
                 self.m.resolve_aliases();
                 self.sweep();
-                break;
             }
+            break;
         }
         if self.has_branches() {
             self.run(&opt::HOIST)?;
@@ -61,8 +76,7 @@ impl Pipeline<'_> {
         Ok(())
     }
 
-    /// Returns whether another round may find more.
-    fn round(&mut self, round: usize) -> Result<bool, Error> {
+    fn round(&mut self, round: usize) -> Result<Left, Error> {
         let is_new_code = round == 0 || self.unrolled;
         let mut again = false;
         self.run_counted(&opt::SIMPLIFY, opt::simplify);
@@ -80,26 +94,28 @@ impl Pipeline<'_> {
         again |= self.sweep();
         again |= is_new_code && self.run_counted(&opt::VECTORIZE, opt::vectorize);
         self.unrolled = false;
-        if self.has_branches() {
-            again |= self.reshape(round, is_new_code)?;
-        }
-        Ok(again)
+        let left =
+            if self.has_branches() { self.reshape(round, is_new_code)? } else { Left::Nothing };
+        Ok(if again { Left::More } else { left })
     }
 
-    /// The passes over control flow. Returns whether they left work for another round.
-    fn reshape(&mut self, round: usize, is_new_code: bool) -> Result<bool, Error> {
+    /// The passes over control flow.
+    fn reshape(&mut self, round: usize, is_new_code: bool) -> Result<Left, Error> {
         if is_new_code {
             self.run(&opt::SPECULATE)?;
         }
         let mut again = self.run(&opt::SPLIT_PARAMS)?;
         again |= self.run(&opt::NARROW_SWITCHES)?;
-        again |= self.run(&opt::FLATTEN)?;
-        let mut tidied = self.tidy();
+        let mut flattened = self.run(&opt::FLATTEN)?;
+        let tidied = self.tidy();
+        again |= tidied == Tidied::Values && !flattened;
         // Tidier blocks give `simplify` nothing to do, but more of them may flatten.
-        if round > 0 && !again && tidied == Tidied::Blocks && self.run(&opt::FLATTEN)? {
-            tidied = self.tidy().max(Tidied::Values);
+        if round > 0 && !again && !flattened && tidied == Tidied::Blocks {
+            flattened = self.run(&opt::FLATTEN)?;
+            if flattened {
+                self.tidy();
+            }
         }
-        again |= tidied == Tidied::Values;
         if self.m.cfg().has_cycles() {
             again |=
                 self.run_counted(&opt::LOOP_CONSTANTS, |m, _, _| opt::propagate_loop_constants(m));
@@ -113,7 +129,11 @@ impl Pipeline<'_> {
         if self.unrolled {
             self.tidy();
         }
-        Ok(again || self.unrolled)
+        Ok(match (again || self.unrolled, flattened) {
+            (true, _) => Left::More,
+            (_, true) => Left::Selects,
+            _ => Left::Nothing,
+        })
     }
 
     fn tidy(&mut self) -> Tidied {

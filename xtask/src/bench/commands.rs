@@ -56,10 +56,11 @@ pub fn one_process_a_file(bench: &Bench) -> Result<Vec<Table>> {
 
 pub fn batch(bench: &Bench) -> Result<Vec<Table>> {
     let (input, out) = (bench.scratch.path().join("in"), bench.scratch.path().join("out"));
-    std::fs::create_dir_all(&input)?;
     let timed = bench.corpus.files.iter().zip(bench.peer_processes());
-    for (index, (file, _)) in timed.filter(|(_, time)| time.is_some()).enumerate() {
-        std::fs::copy(file, input.join(format!("{index}.spv")))?;
+    for (file, _) in timed.filter(|(_, time)| time.is_some()) {
+        let copy = input.join(file.strip_prefix(&bench.args.folder)?);
+        std::fs::create_dir_all(copy.parent().unwrap_or(&input))?;
+        std::fs::copy(file, copy)?;
     }
     let nirvana = bench.tools.nirvana();
     let (mut cpu, mut walls) = (f64::MAX, [f64::MAX; 2]);

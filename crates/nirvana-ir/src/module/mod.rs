@@ -71,8 +71,15 @@ impl Module {
     /// buffers of this one, which saves growing them again.
     pub fn recycled(self, words: usize) -> Self {
         let small = (words / 64 + 24).min(1024);
+        let (mut constants, room) = (self.constants, small + words / 128);
+        constants.clear();
+        if !(room..16 * room).contains(&constants.capacity()) {
+            constants = hashbrown::HashTable::with_capacity(room);
+        }
         Self {
             globals: emptied(self.globals, small),
+            listed: emptied(self.listed, 1),
+            functions: emptied(self.functions, 1),
             types: self.types.recycled(small),
             blocks: emptied(self.blocks, words / 32 + 16),
             insts: emptied(self.insts, words / 3 + 64),
@@ -81,7 +88,7 @@ impl Module {
             words: emptied(self.words, words / 4),
             notes: emptied(self.notes, words / 16),
             value_notes: self.value_notes.emptied(),
-            constants: hashbrown::HashTable::with_capacity(small + words / 128),
+            constants,
             ..Self::default()
         }
     }

@@ -51,7 +51,7 @@ impl Algebra {
     }
 
     /// The constant that an instruction gives, if its operands are constants.
-    #[inline]
+    #[inline(always)]
     pub fn fold(&self, module: &mut Module, inst: Value, cx: &mut Context) -> Option<Value> {
         if !module.args(inst).iter().all(|&arg| module.op(arg).is(Props::CONSTANT)) {
             return None;

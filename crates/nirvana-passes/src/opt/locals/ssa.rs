@@ -146,9 +146,10 @@ impl Renamer<'_> {
             for &block in cfg.preorder(m.functions()[at]) {
                 while let Some((_, mark)) = open.pop_if(|(outer, _)| !cfg.dominates(*outer, block))
                 {
-                    for (local, old) in self.undo.drain(mark..).rev() {
+                    for &(local, old) in self.undo[mark..].iter().rev() {
                         self.current[local as usize] = old;
                     }
+                    self.undo.truncate(mark);
                 }
                 open.push((block, self.undo.len()));
                 scratch.extend(follow(&self.params, self.first_param[block]));

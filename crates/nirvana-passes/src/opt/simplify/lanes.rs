@@ -131,7 +131,16 @@ fn rebuild(m: &mut Module, inst: Value) -> Option<Value> {
 fn is_settled(m: &Module, inst: Value) -> bool {
     let is_computed = |&arg: &Value| !is_assembled(m.op(arg)) && m.op(arg) != Op::Extract;
     match (m.op(inst), m.args(inst)) {
-        (Op::Shuffle, &[x, y]) => x == y && m.ty(x) != m.ty(inst) && is_computed(&x),
+        (Op::Shuffle, &[x, y]) => {
+            let (ty, picks, source) = (m.ty(inst), m[inst].imm, m.ty(x));
+            // Each byte is a pick. None may name the second operand or be undefined, and the first
+            // being out of place rules out that nothing moves.
+            let is_plain =
+                || picks.to_le_bytes().iter().all(|&pick| u32::from(pick) < source.lanes());
+            x == y
+                && is_computed(&x)
+                && (source != ty || (Swizzle(picks).get(0) != 0 && is_plain()))
+        }
         (Op::Construct, parts) => {
             parts.iter().all(is_computed) && parts.iter().any(|&part| m.op(part) != Op::Const)
         }

@@ -77,7 +77,7 @@ impl Memory {
         }
         Self {
             known: Table::new(m.value_bound(), Known::default()),
-            log: Vec::with_capacity(32),
+            log: Vec::with_capacity(64),
             last_write: [0; Regions::COUNT],
             last_read: [0; Regions::COUNT],
             written_in_loop,

@@ -23,7 +23,7 @@ pub fn vectorize(m: &mut Module, cx: &mut Context, uses: &mut Uses) -> bool {
             if data.flags.intersects(Flags::INVARIANT | Flags::DECORATED) {
                 continue;
             }
-            if data.op == Op::FAdd {
+            if data.op == Op::FAdd && sums::has_products(m, inst, uses) {
                 sums.push(inst);
             }
             packer.consider(m, inst);

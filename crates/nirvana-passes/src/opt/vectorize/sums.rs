@@ -16,6 +16,16 @@ struct Product {
     factor: Lane,
 }
 
+/// A quick test that a sum may have two products of its own.
+#[inline]
+pub fn has_products(m: &Module, sum: Value, uses: &Uses) -> bool {
+    let [x, y] = m.first_args(sum).map(|term| {
+        let (op, is_own) = (m.op(term), uses.is_single(term));
+        (is_own & (op == Op::FAdd), is_own & matches!(op, Op::FMul | Op::Scale))
+    });
+    x.0 | y.0 | (x.1 & y.1)
+}
+
 /// Builds a shorter way to a sum, if there is one.
 pub fn contract(m: &mut Module, sum: Value, uses: &Uses, floats: &FloatMode) -> Option<Value> {
     let (ty, flags) = (m.ty(sum), m[sum].flags & Flags::ARITHMETIC);
@@ -31,17 +41,6 @@ pub fn contract(m: &mut Module, sum: Value, uses: &Uses, floats: &FloatMode) -> 
             && m[value].block() == m[sum].block()
             && m[value].flags & !Flags::MARKED == m[sum].flags & !Flags::MARKED
     };
-    let is_promising = |&term: &Value| {
-        matches!(m.op(term), Op::FAdd | Op::FMul | Op::Scale) && uses.is_single(term)
-    };
-    let has_products = match *m.args(sum) {
-        [x, y] if is_promising(&x) => is_promising(&y) || m.op(x) == Op::FAdd,
-        [_, y] => is_promising(&y) && m.op(y) == Op::FAdd,
-        _ => false,
-    };
-    if !has_products {
-        return None;
-    }
     let (mut terms, mut at) = (Values::from_slice(m.args(sum)), 0);
     while let Some(&term) = terms.get(at) {
         if m.op(term) == Op::FAdd && is_own(term) && terms.len() < MAX_TERMS {

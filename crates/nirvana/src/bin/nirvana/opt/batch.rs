@@ -4,7 +4,6 @@ use super::{Arguments, Report, Worker};
 use crate::{files, messages};
 use anyhow::{Context, Result, ensure};
 use nirvana::passes::Output;
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::{Condvar, Mutex, PoisonError};
@@ -32,12 +31,19 @@ pub fn run(
     if arguments.options.output == Output::Ir {
         jobs.iter_mut().for_each(|job| _ = job.to.set_extension("nir"));
     }
-    for folder in jobs.iter().filter_map(|job| job.to.parent()).collect::<BTreeSet<_>>() {
+    // The jobs of one folder follow one another.
+    let mut last = None;
+    for folder in jobs.iter().filter_map(|job| job.to.parent()) {
+        if last.replace(folder.as_os_str()) == Some(folder.as_os_str()) {
+            continue;
+        }
         std::fs::create_dir_all(folder)
             .with_context(|| format!("cannot create {}", folder.display()))?;
     }
     // The largest start first, so that no thread is left with one at the end.
-    jobs.sort_unstable_by(|a, b| b.size.cmp(&a.size).then_with(|| a.from.cmp(&b.from)));
+    jobs.sort_unstable_by(|a, b| {
+        b.size.cmp(&a.size).then_with(|| a.from.as_os_str().cmp(b.from.as_os_str()))
+    });
 
     let shows_progress = !arguments.quiet && messages::is_terminal();
     let queue = Queue::new(&jobs, shows_progress);
@@ -90,7 +96,9 @@ fn find_jobs(input: &Path, output: &Path) -> Result<Vec<Job>> {
                     pending.push((from, to));
                 }
             } else if from.extension().is_some_and(|end| end.eq_ignore_ascii_case("spv")) {
-                let size = from.metadata().map_or(0, |facts| facts.len());
+                // The entry's own facts come without a second look-up of the path.
+                let facts = entry.metadata().ok().filter(|facts| facts.is_file());
+                let size = facts.or_else(|| from.metadata().ok()).map_or(0, |facts| facts.len());
                 jobs.push(Job { from, to, size });
             }
         }
