@@ -119,7 +119,7 @@ pub fn read(words: &[u32]) -> std::result::Result<Module, ReadError> {
 pub fn read_reusing(words: &[u32], spare: Module) -> std::result::Result<Module, ReadError> {
     let words = in_native_order(words);
     let mut reader = Reader::new(&words, spare).map_err(|error| *error)?;
-    match reader.run(usize::MAX).and_then(|()| reader.finish()) {
+    match reader.run(None).and_then(|()| reader.finish()) {
         Ok(()) => Ok(reader.module),
         Err(error) => Err(ReadError { place: reader.place(), ..*error }),
     }
@@ -129,7 +129,7 @@ pub fn read_reusing(words: &[u32], spare: Module) -> std::result::Result<Module,
 pub fn locate(words: &[u32], value: Value) -> Option<Place> {
     let words = in_native_order(words);
     let mut reader = Reader::new(&words, Module::default()).ok()?;
-    reader.run(value.some()?.0 as usize).ok()?;
+    reader.run(Some(value.some()?)).ok()?;
     reader.place()
 }
 
@@ -221,10 +221,16 @@ impl<'w> Reader<'w> {
         }
     }
 
-    /// Reads to the end, or stays at the instruction that makes the value with this index.
-    fn run(&mut self, last_value: usize) -> Result {
-        while self.offset < self.words.len() {
-            let (opcode, operands) = self.current()?;
+    /// Reads to the end, or stays at the instruction that makes a value.
+    fn run(&mut self, until: Option<Value>) -> Result {
+        let last_value = until.map_or(usize::MAX, |value| value.0 as usize);
+        let mut rest = &self.words[self.offset..];
+        while let Some((&first, after)) = rest.split_first() {
+            let count = ((first >> 16) as usize).wrapping_sub(1);
+            let Some((operands, after)) = after.split_at_checked(count) else {
+                return self.current().map(drop);
+            };
+            let opcode = first & 0xffff;
             if self.block.is_some() {
                 self.in_block(opcode, operands)?;
             } else if self.body.func.is_some() {
@@ -235,7 +241,7 @@ impl<'w> Reader<'w> {
             if self.module.value_bound() > last_value {
                 break;
             }
-            self.offset += operands.len() + 1;
+            (rest, self.offset) = (after, self.words.len() - after.len());
         }
         Ok(())
     }

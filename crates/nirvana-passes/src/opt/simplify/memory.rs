@@ -27,7 +27,10 @@ pub struct Memory {
     log: Vec<(Regions, Value)>,
     last_write: [u32; Regions::COUNT],
     last_read: [u32; Regions::COUNT],
-    written_in_loop: Table<Block, Regions>,
+    /// Worked out when a loop first has something to spoil.
+    written_in_loop: Option<Table<Block, Regions>>,
+    /// Whether anything is known of memory that can change.
+    is_perishable: bool,
 }
 
 /// Whether this reads an image that is only sampled, and so cannot change.
@@ -53,40 +56,47 @@ fn demand_precision(m: &mut Module, known: Value, load: Value) {
     }
 }
 
-impl Memory {
-    pub fn new(m: &Module, cfg: &Cfg) -> Self {
-        let mut written_in_loop: Table<Block, Regions> = Table::default();
-        if cfg.is_irreducible() {
-            written_in_loop = Table::new(0, Regions::ALL);
-        } else if cfg.has_cycles() {
-            let loops = m.loops();
-            for &block in
-                cfg.blocks().iter().rev().filter(|&&block| loops.innermost(block).is_some())
-            {
-                let written = m
-                    .insts(block)
-                    .fold(Regions::NONE, |all, inst| all | Regions::written_by(m, inst));
-                written_in_loop[loops.innermost(block)] |= written;
-            }
-            for &header in
-                loops.headers().iter().rev().filter(|&&header| loops.parent(header).is_some())
-            {
-                let written = written_in_loop[header];
-                written_in_loop[loops.parent(header)] |= written;
-            }
+/// What each loop may write, by its header.
+fn writes_of_loops(m: &Module, cfg: &Cfg) -> Table<Block, Regions> {
+    let mut written_in_loop: Table<Block, Regions> = Table::default();
+    if cfg.is_irreducible() {
+        written_in_loop = Table::new(0, Regions::ALL);
+    } else {
+        let loops = m.loops();
+        for &block in cfg.blocks().iter().rev().filter(|&&block| loops.innermost(block).is_some()) {
+            let written =
+                m.insts(block).fold(Regions::NONE, |all, inst| all | Regions::written_by(m, inst));
+            written_in_loop[loops.innermost(block)] |= written;
         }
+        for &header in
+            loops.headers().iter().rev().filter(|&&header| loops.parent(header).is_some())
+        {
+            let written = written_in_loop[header];
+            written_in_loop[loops.parent(header)] |= written;
+        }
+    }
+    written_in_loop
+}
+
+impl Memory {
+    pub fn new(m: &Module) -> Self {
         Self {
             known: Table::new(m.value_bound(), Known::default()),
             log: Vec::with_capacity(64),
             last_write: [0; Regions::COUNT],
             last_read: [0; Regions::COUNT],
-            written_in_loop,
+            written_in_loop: None,
+            is_perishable: false,
         }
     }
 
     #[inline]
-    pub fn enter(&mut self, block: Block) {
-        self.write(self.written_in_loop[block], Value::NONE);
+    pub fn enter(&mut self, m: &Module, cfg: &Cfg, block: Block) {
+        if self.is_perishable && (cfg.is_irreducible() || cfg.is_loop_header(block)) {
+            let written =
+                self.written_in_loop.get_or_insert_with(|| writes_of_loops(m, cfg))[block];
+            self.write(written, Value::NONE);
+        }
     }
 
     #[inline]
@@ -203,6 +213,7 @@ impl Memory {
         } else if !m[inst].flags.contains(Flags::REORDERABLE) {
             self.read(Regions::behind(m, pointer));
         }
+        self.is_perishable |= !m[inst].flags.contains(Flags::REORDERABLE);
         let access = if is_tracked { inst } else { Value::NONE };
         self.known[pointer] = Known { access, time: self.log.len() as u32 };
         removed

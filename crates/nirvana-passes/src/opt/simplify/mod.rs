@@ -35,7 +35,7 @@ pub fn simplify(m: &mut Module, cx: &mut Context, uses: &mut Uses) -> bool {
     let mut walk = Walk {
         algebra: Algebra::new(m, cx),
         numbering: Numbering::new(m),
-        memory: Memory::new(m, &cfg),
+        memory: Memory::new(m),
         branches: Branches::new(m),
         indices: Default::default(),
         cfg: &cfg,
@@ -75,7 +75,7 @@ impl Walk<'_> {
         if !m[block].params().is_empty() {
             self.changed |= self.branches.simplify_params(m, self.cfg, block, self.uses);
         }
-        self.memory.enter(block);
+        self.memory.enter(m, self.cfg, block);
         let (mut inst, end) = (m[block].first(), m[block].last());
         let (mut frontier, mut fuel) = (inst, 0);
         while inst != end {
