@@ -136,11 +136,11 @@ impl Walk<'_> {
             Op::Image if m.op(m.arg(inst, 0)) == Op::SampledImage => {
                 Some(m.arg(m.arg(inst, 0), 0)).filter(|&image| m.ty(image) == ty)
             }
-            // Only the rules that can decide a branch are worth trying before there are counts.
+            // The rules on floats seldom open up anything, so they wait for a walk that has counts.
             _ if op.is(Props::FOLDS)
                 && !self.uses.is_counted()
-                && !matches!(op, Op::Select | Op::Bitcast)
-                && (!ty.is_bool() || m.ty(m.arg(inst, 0)).is_float()) =>
+                && op != Op::Bitcast
+                && m.ty(m.arg(inst, 0)).is_float() =>
             {
                 self.algebra.fold(m, inst, self.cx)
             }
