@@ -9,29 +9,34 @@ use nirvana_ir::spv::decoration;
 use nirvana_ir::{Func, Modes, Module, NoteKind, Op, Props, Table, TypeKind, Value};
 
 pub fn remove_dead_functions(m: &mut Module) -> bool {
-    let before = m.functions().len();
-    if before > 1 {
-        let graph = CallGraph::new(m);
-        let mut needed = graph.roots(m);
-        for func in graph.callers_first() {
-            if needed[func] {
-                graph.callees(func).iter().for_each(|&callee| needed[callee] = true);
-            }
+    call_graph(m).is_some_and(|graph| remove_uncalled(m, &graph))
+}
+
+/// A module of one function has no calls to search for.
+fn call_graph(m: &Module) -> Option<CallGraph> {
+    (m.functions().len() > 1).then(|| CallGraph::new(m))
+}
+
+fn remove_uncalled(m: &mut Module, graph: &CallGraph) -> bool {
+    let (before, mut needed) = (m.functions().len(), graph.roots(m));
+    for func in graph.callers_first() {
+        if needed[func] {
+            graph.callees(func).iter().for_each(|&callee| needed[callee] = true);
         }
-        m.retain_functions(|&func| needed[func]);
     }
+    m.retain_functions(|&func| needed[func]);
     m.functions().len() != before
 }
 
 /// With exact `uses`, a module of one function need not be searched.
 pub fn remove_dead_declarations(m: &mut Module, options: &Options, uses: Option<&Uses>) -> bool {
     let mut used_by: Table<Func, Vec<Value>> = Table::new(m.function_bound(), Vec::new());
-    let mut changed = false;
+    let (graph, mut changed) = (call_graph(m), false);
     if let (&[func], Some(uses)) = (m.functions(), uses) {
         used_by[func] = m.globals.clone();
         used_by[func].retain(|&global| uses[global] > 0);
     } else {
-        changed = remove_dead_functions(m);
+        changed = graph.as_ref().is_some_and(|graph| remove_uncalled(m, graph));
         list_used_globals(m, &mut used_by);
     }
     let mut needed = Table::new(global_bound(m), false);
@@ -43,7 +48,7 @@ pub fn remove_dead_declarations(m: &mut Module, options: &Options, uses: Option<
         pending.extend(m[func].modes.iter().flat_map(|mode| &mode.values));
     }
     pending.extend(sizes_in_types(m));
-    changed |= trim_interfaces(m, options, &used_by);
+    changed |= trim_interfaces(m, options, &used_by, graph.as_ref());
     pending.extend(m.entry_points.iter().flat_map(|entry| &entry.interface));
     while let Some(value) = pending.pop() {
         if !std::mem::replace(&mut needed[value], true) {
@@ -130,8 +135,12 @@ fn shapes_the_interface(m: &Module, variable: Value, options: &Options) -> bool 
     }
 }
 
-fn trim_interfaces(m: &mut Module, options: &Options, used_by: &Table<Func, Vec<Value>>) -> bool {
-    let graph = (m.functions().len() > 1).then(|| CallGraph::new(m));
+fn trim_interfaces(
+    m: &mut Module,
+    options: &Options,
+    used_by: &Table<Func, Vec<Value>>,
+    graph: Option<&CallGraph>,
+) -> bool {
     let (mut changed, mut entry_points) = (false, std::mem::take(&mut m.entry_points));
     let mut reached = Table::new(m.function_bound(), 0);
     let mut used = Table::new(global_bound(m), 0);

@@ -11,8 +11,8 @@ pub fn can_merge(m: &Module, ty: Type) -> bool {
     }
 }
 
-/// Whether this is an image, a sampler or the like, or holds one. Neither a parameter of a block nor a
-/// variable of a function can carry it.
+/// Whether this is an image, a sampler or the like, or an array of them. Neither a parameter of a block
+/// nor a variable of a function can carry it.
 pub fn is_handle(m: &Module, ty: Type) -> bool {
     ty != Type::VOID
         && m.types.storage_class(ty).is_none()

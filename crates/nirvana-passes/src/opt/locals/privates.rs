@@ -13,7 +13,7 @@ pub fn localize_privates(m: &mut Module) -> bool {
     for &func in m.functions() {
         cfg.blocks_of(func).iter().for_each(|&block| entries[block] = m[func].entry);
     }
-    let accesses = survey.accesses.iter().filter(|access| access.mark.is_none());
+    let accesses = survey.instructions();
     let of_private = |access: &super::survey::Access| {
         let local = survey.local_of(access.pointer(m))?;
         (!local.escapes && m.mode(local.variable) == Modes::PRIVATE).then_some((access.inst, local))

@@ -36,7 +36,7 @@ pub fn split_aggregates(m: &mut Module) -> bool {
     let cfg = m.cfg();
     let mut survey = Survey::new(m, &cfg);
     let changed = split(m, &cfg, &mut survey);
-    for access in survey.accesses.iter().filter(|access| access.mark.is_none()) {
+    for access in survey.instructions() {
         if survey.local_of(access.pointer(m)).is_some_and(|local| local.is_split) {
             m.remove(access.inst);
         }
@@ -98,9 +98,7 @@ impl Tree {
         let mut accesses = Vec::new();
         let allowance = |local: &Local| PARTS_FOR_AN_ACCESS * u64::from(local.loads + local.stores);
         let mut budgets: Vec<u64> = survey.locals.iter().map(allowance).collect();
-        for inst in
-            survey.accesses.iter().filter(|access| access.mark.is_none()).map(|access| access.inst)
-        {
+        for inst in survey.instructions().map(|access| access.inst) {
             if matches!(m.op(inst), Op::Load | Op::Store) || m.op(inst).is(Props::LIFETIME) {
                 let pointer = m.arg(inst, 0);
                 if survey.local_of(pointer).is_some_and(is_candidate) {

@@ -125,6 +125,11 @@ impl Survey {
         });
     }
 
+    /// The accesses that are instructions, without the debug marks.
+    pub fn instructions(&self) -> impl Iterator<Item = &Access> {
+        self.accesses.iter().filter(|access| access.mark.is_none())
+    }
+
     #[inline]
     pub fn local_of(&self, pointer: Value) -> Option<&Local> {
         self.locals.get(self.pointers[pointer].local as usize)
@@ -183,7 +188,7 @@ impl Survey {
                 }
             }
         }
-        for edge in m.edges(block).iter().filter(|edge| !edge.args.is_empty()) {
+        for edge in m.edges(block) {
             m[edge.args].iter().for_each(|&arg| self.escape(arg));
         }
     }

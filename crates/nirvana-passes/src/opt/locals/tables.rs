@@ -32,7 +32,7 @@ pub(super) fn read_in_place(m: &mut Module, cfg: &Cfg, survey: &mut Survey) -> b
     if !survey.locals.iter().any(is_candidate) {
         return false;
     }
-    let accesses = survey.accesses.iter().filter(|access| access.mark.is_none());
+    let accesses = survey.instructions();
     let is_transfer =
         |&inst: &Value| matches!(m.op(inst), Op::Load | Op::Store) && m[inst].block().is_some();
     let accesses: Vec<Value> = accesses.map(|access| access.inst).filter(is_transfer).collect();

@@ -58,22 +58,19 @@ fn demand_precision(m: &mut Module, known: Value, load: Value) {
 
 /// What each loop may write, by its header.
 fn writes_of_loops(m: &Module, cfg: &Cfg) -> Table<Block, Regions> {
-    let mut written_in_loop: Table<Block, Regions> = Table::default();
     if cfg.is_irreducible() {
-        written_in_loop = Table::new(0, Regions::ALL);
-    } else {
-        let loops = m.loops();
-        for &block in cfg.blocks().iter().rev().filter(|&&block| loops.innermost(block).is_some()) {
-            let written =
-                m.insts(block).fold(Regions::NONE, |all, inst| all | Regions::written_by(m, inst));
-            written_in_loop[loops.innermost(block)] |= written;
-        }
-        for &header in
-            loops.headers().iter().rev().filter(|&&header| loops.parent(header).is_some())
-        {
-            let written = written_in_loop[header];
-            written_in_loop[loops.parent(header)] |= written;
-        }
+        return Table::new(0, Regions::ALL);
+    }
+    let mut written_in_loop: Table<Block, Regions> = Table::default();
+    let loops = m.loops();
+    for &block in cfg.blocks().iter().rev().filter(|&&block| loops.innermost(block).is_some()) {
+        let written =
+            m.insts(block).fold(Regions::NONE, |all, inst| all | Regions::written_by(m, inst));
+        written_in_loop[loops.innermost(block)] |= written;
+    }
+    for &header in loops.headers().iter().rev().filter(|&&header| loops.parent(header).is_some()) {
+        let written = written_in_loop[header];
+        written_in_loop[loops.parent(header)] |= written;
     }
     written_in_loop
 }
