@@ -244,7 +244,7 @@ impl Selector<'_> {
         ty: Type,
         sources: [Operand; 2],
     ) -> Operand {
-        let result = self.fresh(sources.iter().all(|source| source.is_uniform()), ty);
+        let result = self.fresh_for(&sources, ty);
         self.emit(Opcode::Sel, result, &sources).condition = Some(condition);
         result
     }

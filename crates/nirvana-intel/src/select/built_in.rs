@@ -40,13 +40,12 @@ impl Selector<'_> {
     }
 
     pub(super) fn built_in_lane(&mut self, at: Value, which: u32, axis: u32) -> Selected<Operand> {
-        let (size, simd) = (self.kernel.workgroup_size, self.simd());
-        let triple = |this: &mut Self, kind| {
-            Ok(this.argument(at, kind, 12)?.advanced(4 * axis.min(2) as i32))
-        };
+        let (size, simd, axis) = (self.kernel.workgroup_size, self.simd(), axis.min(2));
+        let triple =
+            |this: &mut Self, kind| Ok(this.argument(at, kind, 12)?.advanced(4 * axis as i32));
         let of = |this: &mut Self, which| this.built_in_lane(at, which, axis);
         Ok(match which {
-            built_in::WorkgroupId => Operand::header([1, 6, 7][axis.min(2) as usize]),
+            built_in::WorkgroupId => Operand::header([1, 6, 7][axis as usize]),
             built_in::NumWorkgroups => triple(self, ArgumentKind::GroupCount)?,
             built_in::GlobalOffset if self.m.header.is_kernel() => {
                 triple(self, ArgumentKind::GlobalOffset)?
@@ -54,16 +53,14 @@ impl Selector<'_> {
             built_in::GlobalOffset | built_in::DeviceIndex => Operand::dword(0),
             built_in::WorkDim => self.argument(at, ArgumentKind::Dimensions, 4)?,
             built_in::WorkgroupSize | built_in::EnqueuedWorkgroupSize => match size {
-                Some(size) => Operand::dword(size[axis.min(2) as usize]),
+                Some(size) => Operand::dword(size[axis as usize]),
                 // No workgroup has more than a word can count, and a word multiplies quicker.
                 None => triple(self, ArgumentKind::LocalSize)?.typed(Type::UW),
             },
-            built_in::LocalInvocationId
-                if size.is_some_and(|size| size[axis.min(2) as usize] == 1) =>
-            {
+            built_in::LocalInvocationId if size.is_some_and(|size| size[axis as usize] == 1) => {
                 Operand::dword(0)
             }
-            built_in::LocalInvocationId => self.local_id(axis.min(2)),
+            built_in::LocalInvocationId => self.local_id(axis),
             built_in::GlobalInvocationId => {
                 let [group, size, offset, local] = [
                     built_in::WorkgroupId,
@@ -99,11 +96,7 @@ impl Selector<'_> {
             built_in::SubgroupSize if !self.m.header.is_kernel() => Operand::dword(simd),
             built_in::SubgroupSize => {
                 let dispatched = Operand::scalar(Place::register(File::State, 0, 8), Type::UD);
-                let lanes = self.compute(
-                    Opcode::And,
-                    Type::UD,
-                    &[dispatched, Operand::dword(u32::MAX >> (32 - simd))],
-                );
+                let lanes = self.compute(Opcode::And, Type::UD, &[dispatched, self.all_lanes()]);
                 self.compute(Opcode::Cbit, Type::UD, &[lanes])
             }
             built_in::SubgroupId => {
@@ -144,7 +137,7 @@ impl Selector<'_> {
 
     /// The lanes that compare with each lane as a `Subgroup..Mask` says.
     pub(super) fn lane_mask(&mut self, which: u32) -> Operand {
-        let (lanes, all) = (self.lane_indices(), Operand::dword(u32::MAX >> (32 - self.simd())));
+        let (lanes, all) = (self.lane_indices(), self.all_lanes());
         let pattern = match which {
             built_in::SubgroupEqMask => 1,
             built_in::SubgroupGeMask | built_in::SubgroupLtMask => !0,

@@ -41,7 +41,7 @@ impl Selector<'_> {
         } else {
             Type::D
         };
-        let result = self.fresh(sources.iter().all(|source| source.is_uniform()), ty);
+        let result = self.fresh_for(&sources, ty);
         self.emit(Opcode::Cmp, result, &sources).condition = Some(condition);
         self.flag = None;
         if ty == Type::HF {

@@ -75,8 +75,7 @@ impl Selector<'_> {
         };
         let sources =
             args.iter().map(|&arg| self.plain(arg, kind)).collect::<Selected<super::Parts>>()?;
-        let result =
-            self.fresh(sources.iter().all(|source| source.is_uniform()), kind.of_bits(bits));
+        let result = self.fresh_for(&sources, kind.of_bits(bits));
         self.emit(opcode, result, &sources).options.set(Options::SATURATE, opcode == Opcode::Add);
         Ok(result)
     }

@@ -171,6 +171,11 @@ impl Selector<'_> {
         self.f.simd.into()
     }
 
+    /// A bit for each lane of the thread.
+    fn all_lanes(&self) -> Operand {
+        Operand::dword(u32::MAX >> (32 - self.simd()))
+    }
+
     /// A new register for one value.
     fn fresh(&mut self, uniform: bool, ty: Type) -> Operand {
         let slot = ty.size().max(4);
@@ -180,6 +185,11 @@ impl Selector<'_> {
             self.f.add_virtual(slot * self.simd(), 32)
         };
         Operand::new(Base::Virtual(register), if uniform { 0 } else { slot as u8 }, ty)
+    }
+
+    /// A new register for a result of these sources, which is uniform if they are.
+    fn fresh_for(&mut self, sources: &[Operand], ty: Type) -> Operand {
+        self.fresh(sources.iter().all(|source| source.is_uniform()), ty)
     }
 
     /// New whole registers, as dwords.
@@ -268,7 +278,7 @@ impl Selector<'_> {
 
     /// Into a new register, which is uniform if the sources are.
     fn compute(&mut self, opcode: Opcode, ty: Type, sources: &[Operand]) -> Operand {
-        let result = self.fresh(sources.iter().all(|source| source.is_uniform()), ty);
+        let result = self.fresh_for(sources, ty);
         self.emit(opcode, result, sources);
         result
     }

@@ -112,7 +112,7 @@ impl Selector<'_> {
         }
         let zero = Operand::dword(0);
         let value = args.get(1).map_or(Ok([zero][..].into()), |&value| self.parts(value))?;
-        let (all, first) = (Operand::dword(u32::MAX >> (32 - self.simd())), value[0]);
+        let (all, first) = (self.all_lanes(), value[0]);
         let result = match op {
             Op::Elect => {
                 let sources = [self.lane_indices(), self.first_enabled_lane()];
